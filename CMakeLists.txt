@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.25)
+project(brokersim VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction, every compiler and processor rounds alike, so fingerprints agree.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+
+# A layer is a library that can include only the folders it SEES: they are linked into a folder of its own,
+# which is its whole include path.
+function(add_layer name)
+  cmake_parse_arguments(layer "" "" "FOLDERS;SEES" ${ARGN})
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  foreach(folder IN LISTS layer_FOLDERS layer_SEES)
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${view}/${parent})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+  endforeach()
+  list(TRANSFORM layer_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PRIVATE ${view})
+endfunction()
+
+find_package(absl REQUIRED)
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(Eigen3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pegtl REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
+
+add_layer(history FOLDERS models/base models/message models/history)
+target_link_libraries(history PUBLIC absl::strings fmt::fmt)
+
+add_layer(models FOLDERS models/sql models/broker models/service models/workload models/clients
+                 SEES models/base models/message models/history)
+target_link_libraries(models PUBLIC history absl::btree absl::flat_hash_map absl::node_hash_map Boost::headers
+                             PRIVATE taocpp::pegtl)
+
+add_layer(analysis FOLDERS analysis SEES models/base models/message models/history)
+target_link_libraries(analysis PUBLIC history absl::flat_hash_map Boost::headers nlohmann_json::nlohmann_json
+                               PRIVATE Eigen3::Eigen)
+
+add_layer(sim FOLDERS sim SEES models analysis)
+target_link_libraries(sim PUBLIC models analysis PRIVATE Boost::program_options PkgConfig::simgrid yaml-cpp csv)
+target_compile_definitions(sim PRIVATE BROKERSIM_VERSION="${PROJECT_VERSION}")
+
+add_executable(brokersim sim/cli/main.cpp)
+target_include_directories(brokersim PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(brokersim PRIVATE sim)
+
+enable_testing()
+add_subdirectory(tests)
