@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -74,12 +75,17 @@ constexpr auto names(Expiry /*unused*/) { return spelled("lazy", "eager"); }
 enum class NextSession : std::uint8_t { oldest, random };
 constexpr auto names(NextSession /*unused*/) { return spelled("oldest", "random"); }
 
+struct RandomDelay {
+  std::function<Duration(Random&)> draw;  ///< empty for no delay
+  std::string text = "0";                 ///< for reports
+};
+
 /// The disputed rules that change results.
 struct Assumptions {
   Expiry expiry = Expiry::lazy;                    ///< TTL-5
   NextSession next_session = NextSession::oldest;  ///< SESS-7
   std::int64_t max_hops = 4;                       ///< FWD-9
-  Duration topic_reordering{};  ///< FWD-7: an unordered topic holds each message for a uniform time up to this
+  RandomDelay topic_reordering;                    ///< FWD-7: of each message in an unordered topic
   Bytes message_overhead;       ///< SEND-2
 };
 
