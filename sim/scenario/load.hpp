@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/scenario/scenario.hpp"
+
+namespace brokersim {
+
+struct LoadOptions {
+  std::string variant;                ///< empty for the file as it stands
+  std::vector<std::string> settings;  ///< `KEY=VALUE`, as for `--set`; applied after the variant
+  std::optional<Seed> seed;
+};
+
+/// A scenario file with its includes, parsed once. Everything here throws BadInput, with all problems found.
+class ScenarioFile {
+ public:
+  explicit ScenarioFile(const std::filesystem::path& path);
+
+  /// `name` stands for the file's path, in messages and for relative paths.
+  static ScenarioFile from_text(const std::string& text, const std::string& name);
+
+  /// In file order.
+  [[nodiscard]] std::vector<std::string> variants() const;
+
+  [[nodiscard]] Scenario load(const LoadOptions& options = {}) const;
+
+  /// YAML that loads to the same scenario from any folder: expanded, with every default.
+  [[nodiscard]] std::string print(const LoadOptions& options = {}) const;
+
+ private:
+  struct Source;
+  explicit ScenarioFile(std::shared_ptr<const Source> source) : source_(std::move(source)) {}
+
+  std::shared_ptr<const Source> source_;
+};
+
+}  // namespace brokersim
