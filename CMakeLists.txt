@@ -6,6 +6,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+option(BROKERSIM_TESTS "Build the tests, which need GoogleTest" ON)
+option(BROKERSIM_BENCH "Build the benchmark's baselines, which need ns-3" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
 # Without contraction, every compiler and processor rounds alike, so fingerprints agree.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
 
@@ -56,5 +63,10 @@ add_executable(brokersim sim/cli/main.cpp)
 target_include_directories(brokersim PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(brokersim PRIVATE sim)
 
-enable_testing()
-add_subdirectory(tests)
+if(BROKERSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BROKERSIM_BENCH)
+  add_subdirectory(tests/bench)
+endif()

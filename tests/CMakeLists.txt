@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+
+# Test code is most of what a build compiles and little of what it runs.
+add_compile_options(-O0 -fno-lto)
+add_link_options(-fno-lto)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC BROKERSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               BROKERSIM_PROGRAM="$<TARGET_FILE:brokersim>")
+
+# One program for each layer, which ctest runs in a few shards side by side.
+set(shards 4)
+foreach(layer models analysis sim)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  add_executable(${layer}_tests ${sources})
+  target_link_libraries(${layer}_tests PRIVATE ${layer} test_support GTest::gmock_main)
+  target_precompile_headers(${layer}_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+  foreach(shard RANGE 1 ${shards})
+    math(EXPR index "${shard} - 1")
+    add_test(NAME ${layer}-${shard} COMMAND ${layer}_tests --gtest_brief=1)
+    set_tests_properties(${layer}-${shard} PROPERTIES
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}" TIMEOUT 600)
+  endforeach()
+endforeach()
+add_dependencies(sim_tests brokersim)

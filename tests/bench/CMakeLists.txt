@@ -1,0 +1,7 @@
+# Debian's CMake and pkg-config files for ns-3 name libraries that its package does not install.
+find_library(ns3_core ns3-core REQUIRED)
+
+add_executable(ns3_work_queue ns3_work_queue.cpp)
+target_link_libraries(ns3_work_queue PRIVATE ${ns3_core})
+# The headers of ns-3 3.37 do not compile as C++20.
+set_target_properties(ns3_work_queue PROPERTIES CXX_STANDARD 17)

@@ -1,0 +1,93 @@
+"""Times whole processes in turn and prints one table. To add a row, add a Row to `rows`."""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+ROUNDS = 3
+AGREEMENT = 0.01
+
+
+@dataclass
+class Row:
+    """A command that prints {"metrics": {"completed", "latency_mean"}}, as `brokersim run --json -` does."""
+
+    name: str
+    command: list[str | Path]
+    baseline: "Row | None" = None  # the same workload, so it must give the same answer
+    seconds: float = math.inf
+    megabytes: float = 0
+    metrics: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def rate(self) -> float:
+        return self.metrics["completed"] / self.seconds
+
+    def measure(self) -> None:
+        # A child of Python would inherit its peak memory, so GNU time stands between them.
+        with tempfile.NamedTemporaryFile("r") as kilobytes:
+            start = time.perf_counter()
+            done = subprocess.run(["time", "-f", "%M", "-o", kilobytes.name, *self.command], cwd=ROOT,
+                                  capture_output=True, text=True)
+            self.seconds = min(self.seconds, time.perf_counter() - start)
+            if done.returncode != 0:
+                sys.exit(f"{self.name} ended with exit code {done.returncode}\n{done.stderr}")
+            self.megabytes = max(self.megabytes, int(kilobytes.read()) / 1024)
+        self.metrics = json.loads(done.stdout)["metrics"]
+
+    def agrees(self) -> bool:
+        return self.baseline is None or all(
+            math.isclose(self.metrics[name], value, rel_tol=AGREEMENT)
+            for name, value in self.baseline.metrics.items())
+
+    def cells(self) -> list[str]:
+        ratio = f"{self.rate / self.baseline.rate:.2f}x" if self.baseline else "-"
+        return [self.name, f"{self.seconds:.2f}", f"{self.rate:,.0f}", ratio, f"{self.megabytes:.0f}",
+                f"{self.metrics['latency_mean'] * 1000:.2f} ms"]
+
+
+def rows(build: Path) -> list[Row]:
+    def run(scenario: str, *options: str) -> list[str | Path]:
+        return [build / "brokersim", "run", scenario, "--json", "-", *options]
+
+    messages = 5_000_000
+    ns3 = Row("work queue, bare ns-3", [build / "tests/bench/ns3_work_queue", str(messages)])
+    return [
+        ns3,
+        Row("work queue, brokersim", run("scenarios/work-queue.yaml", "--set", f"messages={messages}"), ns3),
+    ]
+
+
+def choose(every: list[Row], words: list[str]) -> list[Row]:
+    named = [row for row in every if not words or any(word in row.name for word in words)]
+    if not named:
+        sys.exit("no such row; there are: " + "; ".join(row.name for row in every))
+    return [row for row in every if any(row is other or row is other.baseline for other in named)]
+
+
+def print_table(table: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*table)]
+    for name, *figures in table:
+        print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
+
+
+def main() -> None:
+    chosen = choose(rows(Path(sys.argv[1]).resolve()), sys.argv[2:])
+    for number in range(1, ROUNDS + 1):
+        print(f"round {number} of {ROUNDS}", file=sys.stderr)
+        for row in chosen:
+            row.measure()
+    print_table([[f"Best of {ROUNDS}", "Seconds", "Messages/s", "Against baseline", "Peak MB", "Mean latency"],
+                 *(row.cells() for row in chosen)])
+    if differing := [row.name for row in chosen if not row.agrees()]:
+        sys.exit(f"results differ from the baseline's by over {AGREEMENT:.0%}: " + "; ".join(differing))
+
+
+if __name__ == "__main__":
+    main()
