@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,5 +28,21 @@ struct Expectation {
 
 /// Throws BadInput.
 Expectation parse_expectation(std::string text, Location where, const Vocabulary& vocabulary);
+
+struct Results;
+
+struct Verdict {
+  std::string text;
+  Location where;
+  bool passed = false;
+  std::optional<double> left;   ///< nothing if there was nothing to measure
+  std::optional<double> right;  ///< in the metric's unit, like `left`
+  std::string measured;         ///< for people: `14.7 ms`, `998 against 1,000`, `no samples`
+};
+
+/// A verdict for each expectation. In an unfinished run all fail, unless one of them names `unfinished`.
+std::vector<Verdict> judge(std::span<const Expectation> expectations, const Results& results);
+
+bool all_passed(std::span<const Verdict> verdicts);
 
 }  // namespace brokersim

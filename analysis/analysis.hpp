@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "analysis/metrics/expectation.hpp"
+#include "analysis/results.hpp"
+#include "models/history/history.hpp"
+
+namespace brokersim {
+
+/// Judges a history as it streams by: metrics, ordering, the account and the fingerprint.
+class Analysis final : public Observer {
+ public:
+  /// The caller subscribes it to `history`, which must outlive it.
+  explicit Analysis(const History& history, Window window = {});
+  ~Analysis() override;
+
+  void record(const Event& event) override;
+
+  /// Judges an expectation on the history so far.
+  [[nodiscard]] Verdict check(const Expectation& expectation);
+
+  /// Call it last, after a `remaining` event for each stored copy. The run ends at the history's `now`.
+  [[nodiscard]] Results finish(bool unfinished);
+
+ private:
+  class Checkers;
+  std::unique_ptr<Checkers> checkers_;
+};
+
+}  // namespace brokersim
