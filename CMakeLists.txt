@@ -49,7 +49,7 @@ target_link_libraries(history PUBLIC absl::strings fmt::fmt)
 add_layer(models FOLDERS models/sql models/broker models/service models/workload models/clients
                  SEES models/base models/message models/history)
 target_link_libraries(models PUBLIC history absl::btree absl::flat_hash_map absl::node_hash_map Boost::headers
-                             PRIVATE taocpp::pegtl)
+                             PRIVATE taocpp::pegtl re2)
 
 add_layer(analysis FOLDERS analysis SEES models/base models/message models/history)
 target_link_libraries(analysis PUBLIC history absl::flat_hash_map Boost::headers nlohmann_json::nlohmann_json

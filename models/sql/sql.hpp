@@ -17,7 +17,7 @@ namespace brokersim::sql {
 
 enum class Dialect : std::uint8_t {
   rule,      ///< exactly what Azure accepts in a subscription rule (RULE-9, RULE-10)
-  scenario,  ///< also knows `sim.*` and `sys.DeadLetterReason`, and has no limit of 1,024 characters
+  scenario,  ///< also knows `sim.*` and `sys.DeadLetterReason`, and is free of the limits of RULE-9
 };
 
 /// The values of `@name`, without the `@`.
@@ -81,7 +81,8 @@ class Action {
  public:
   static Compiled<Action> compile(std::string_view text, Dialect dialect, const Parameters& parameters = {});
 
-  /// Runs the steps on `message`, which must be `scope.message`. Returns the cause of a run-time error.
+  /// Runs the steps on `message`, which must be `scope.message`. Returns the cause of a run-time error, which
+  /// leaves the earlier steps done.
   [[nodiscard]] std::optional<std::string> apply(Message& message, const Scope& scope) const;
   [[nodiscard]] const std::string& text() const;
 
