@@ -15,6 +15,10 @@ endif()
 
 # Without contraction, every compiler and processor rounds alike, so fingerprints agree.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC 12's optimiser sees these faults in sound uses of std::string and std::optional.
+  add_compile_options(-Wno-restrict -Wno-error=maybe-uninitialized)
+endif()
 
 # A layer is a library that can include only the folders it SEES: they are linked into a folder of its own,
 # which is its whole include path.

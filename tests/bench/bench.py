@@ -83,7 +83,7 @@ def main() -> None:
         print(f"round {number} of {ROUNDS}", file=sys.stderr)
         for row in chosen:
             row.measure()
-    print_table([[f"Best of {ROUNDS}", "Seconds", "Messages/s", "Against baseline", "Peak MB", "Mean latency"],
+    print_table([[f"Best of {ROUNDS}", "Seconds", "Messages/s", "Speed ratio", "Peak MB", "Mean latency"],
                  *(row.cells() for row in chosen)])
     if differing := [row.name for row in chosen if not row.agrees()]:
         sys.exit(f"results differ from the baseline's by over {AGREEMENT:.0%}: " + "; ".join(differing))
