@@ -1,8 +1,7 @@
 find_package(GTest REQUIRED)
 
 # Test code is most of what a build compiles and little of what it runs.
-add_compile_options(-O0 -fno-lto)
-add_link_options(-fno-lto)
+add_compile_options(-O0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})

@@ -1,7 +1,6 @@
 // scenarios/work-queue.yaml as a bare ns-3 model: a queue and its workers, with no locks and no checks.
 // A message takes seven events, one for each function of WorkQueue that is scheduled.
 
-#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <iostream>
@@ -29,7 +28,9 @@ class WorkQueue {
   }
 
  private:
-  Time exponential(double mean) { return ns3::NanoSeconds(std::llround(random_->GetValue(mean, 0) * 1e9)); }
+  Time exponential(double mean) {
+    return ns3::NanoSeconds(static_cast<std::uint64_t>(random_->GetValue(mean, 0) * 1e9));
+  }
 
   void create() {
     Simulator::Schedule(latency_, &WorkQueue::send_arrives, this, Simulator::Now());
