@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "models/history/event.hpp"
+
+namespace brokersim {
+
+/// A hash of a history. Each event is packed into a few words, and these are hashed a block at a time.
+class Fingerprint {
+ public:
+  void add(const Event& event) {
+    if (used_ + words_per_event > block_.size()) [[unlikely]]
+      start_block();
+    const Word kinds = Word{index_of(event.kind)} | Word{index_of(event.error)} << 8U |
+                       Word{index_of(event.route)} << 16U | Word{index_of(event.outcome)} << 24U;
+    const Origin* origin = event.message != nullptr ? &event.message->origin : nullptr;
+    Word* words = &block_[used_];
+    words[0] = static_cast<Word>(event.time.time_since_epoch().count());
+    words[1] = kinds | Word{index_of(event.entity)} << 32U;
+    words[2] = pack(event.copy != nullptr ? value_of(event.copy->sequence_number) : 0,
+                    static_cast<Word>(event.amount));
+    words[3] = pack(origin != nullptr ? origin->index : 0, number_of(event.client));
+    words[4] =
+        origin != nullptr
+            ? pack(origin->number, number_of(origin->producer) << 3U | static_cast<Word>(origin->purpose))
+            : 0;
+    used_ += words_per_event;
+    add(event.detail);
+  }
+
+  void add(std::string_view text) {
+    if (!text.empty()) add_hash_of(text);
+  }
+
+  [[nodiscard]] std::uint64_t value() const;
+
+ private:
+  using Word = unsigned long long;  // no field of an event has this type, so storing one reloads none
+  static constexpr std::size_t words_per_event = 5;
+
+  static Word pack(Word low, Word high) { return low ^ std::rotl(high, 32); }
+  static Word number_of(const Client* client) { return client != nullptr ? client->index + 1 : 0; }
+
+  void add_hash_of(std::string_view text);
+  void start_block();
+
+  std::size_t used_ = 0;
+  std::array<Word, 512> block_{};
+};
+
+}  // namespace brokersim

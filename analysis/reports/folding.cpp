@@ -1,0 +1,59 @@
+#include "analysis/reports/folding.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/metrics/metric.hpp"
+
+namespace brokersim {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+/// Text and numbers in turn, beginning with text, which may be empty.
+using Pieces = std::vector<std::string_view>;
+
+Pieces split_at_numbers(std::string_view path) {
+  Pieces pieces;
+  while (!path.empty()) {
+    const bool text = pieces.size() % 2 == 0;
+    pieces.push_back(path.substr(0, text ? path.find_first_of(digits) : path.find_first_not_of(digits)));
+    path.remove_prefix(pieces.back().size());
+  }
+  return pieces;
+}
+
+}  // namespace
+
+std::string LikeEntities::label() const {
+  if (members.size() == 1) return pattern;
+  return pattern + " x" + describe(static_cast<double>(members.size()), Unit::count);
+}
+
+std::vector<LikeEntities> fold_alike(const Results& results, std::span<const EntityId> entities) {
+  std::vector<LikeEntities> groups;
+  std::vector<Pieces> common;  // of each group
+  std::map<std::pair<Role, Pieces>, std::size_t> by_shape;
+  for (const EntityId id : entities) {
+    const Pieces pieces = split_at_numbers(results[id].facts.path);
+    Pieces shape = pieces;
+    for (std::size_t i = 1; i < shape.size(); i += 2) shape[i] = {};
+    const auto [entry, is_new] =
+        by_shape.try_emplace({results[id].facts.role, std::move(shape)}, groups.size());
+    if (is_new) {
+      groups.emplace_back();
+      common.push_back(pieces);
+    }
+    groups[entry->second].members.push_back(id);
+    Pieces& shared = common[entry->second];
+    for (std::size_t i = 1; i < pieces.size(); i += 2) {
+      if (shared[i] != pieces[i]) shared[i] = "*";
+    }
+  }
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const std::string_view piece : common[group]) groups[group].pattern += piece;
+  }
+  return groups;
+}
+
+}  // namespace brokersim

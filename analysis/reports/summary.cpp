@@ -1,0 +1,231 @@
+#include "analysis/reports/summary.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "analysis/metrics/metric.hpp"
+#include "analysis/metrics/selector.hpp"
+#include "analysis/reports/folding.hpp"
+#include "analysis/reports/terminal.hpp"
+
+namespace brokersim {
+namespace {
+
+constexpr std::size_t most_rows = 12;
+constexpr std::size_t most_lines = 5;
+
+template <class Number>
+std::string count_text(Number count) {
+  return describe(static_cast<double>(count), Unit::count);
+}
+
+void append(std::string& list, std::string_view entry) {
+  if (!list.empty()) list += ", ";
+  list += entry;
+}
+
+double value_in(const Totals& totals, std::string_view name) {
+  return find_metric(name)->read(totals).value_or(0);
+}
+
+std::string text_in(const Totals& totals, std::string_view name) {
+  const Metric& metric = *find_metric(name);
+  const Reading reading = metric.read(totals);
+  return reading ? describe(*reading, metric.unit) : "-";
+}
+
+/// ` (concurrency 40, send 2)`, or nothing.
+std::string parts_in(const Totals& totals, std::string_view name) {
+  std::string list;
+  for (const auto& [part, count] : find_metric(name)->parts(totals))
+    append(list, part + " " + count_text(count));
+  return list.empty() ? "" : " (" + list + ")";
+}
+
+class Summary {
+ public:
+  Summary(Terminal terminal, const Results& results)
+      : terminal_(terminal), results_(results), totals_(totals_of(results)) {}
+
+  void write(const RunFacts& facts, std::span<const Verdict> verdicts) {
+    heading(facts);
+    terminal_.line();
+    messages();
+    ordering();
+    dead_letters();
+    speed();
+    account();
+    entities();
+    expectations(verdicts);
+    std::string assumed;
+    for (const auto& [name, value] : facts.assumptions) append(assumed, fmt::format("{}={}", name, value));
+    if (assumed.empty()) return;
+    terminal_.line();
+    terminal_.item("Assumed", assumed, Tone::faint);
+  }
+
+ private:
+  void heading(const RunFacts& facts) {
+    if (!facts.description.empty()) terminal_.line(facts.description, Tone::strong);
+    terminal_.line(fmt::format("{}tier {}, seed {}, {} simulated",
+                               facts.variant.empty() ? "" : "variant " + facts.variant + ", ", facts.tier,
+                               facts.seed, approximately(results_.simulated_time)));
+    if (results_.unfinished) {
+      terminal_.line("Unfinished: the run was cut off with work pending. Raise drain, or lower the load.",
+                     Tone::bad);
+    }
+  }
+
+  /// Those of the metrics that are not zero.
+  [[nodiscard]] std::string listed(std::initializer_list<std::string_view> names) const {
+    std::string list;
+    for (const std::string_view name : names) {
+      if (value_in(totals_, name) == 0) continue;
+      append(list, fmt::format("{} {}{}", name, text_in(totals_, name), parts_in(totals_, name)));
+    }
+    return list;
+  }
+
+  void item_if_any(std::string_view label, const std::string& text, Tone tone = Tone::plain) {
+    if (!text.empty()) terminal_.item(label, text, tone);
+  }
+
+  void messages() {
+    const std::string flow = listed({"created", "sent", "forwarded", "deferrals", "completed"});
+    terminal_.item("Messages", flow.empty() ? "none" : flow);
+    item_if_any("Trouble",
+                listed({"send_failed", "lost", "unrouted", "duplicates_dropped", "reprocessed",
+                        "stale_reprocessed", "lock_lost", "throttled"}),
+                Tone::bad);
+    item_if_any("Still stored", listed({"active", "deferred", "scheduled", "in_dead_letter"}));
+  }
+
+  void ordering() {
+    const std::string faults = listed({"ordering_violations", "gaps", "overlaps"});
+    if (!results_.has_categories) {
+      terminal_.item("Ordering", "not checked: no message has a category");
+    } else if (totals_.tally[Count::handler_runs] == 0) {
+      terminal_.item("Ordering", "not checked: no handler ran");
+    } else if (faults.empty()) {
+      terminal_.item("Ordering", "kept: no violations, gaps or overlaps", Tone::good);
+    } else {
+      terminal_.item("Ordering", faults, Tone::bad);
+    }
+    if (results_.first_violations.empty()) return;
+    const Violation& first = results_.first_violations.front();
+    terminal_.item(
+        "", fmt::format("first at {} in {}: {} #{} was processed after #{} ({})",
+                        approximately(first.time.time_since_epoch()), results_[first.entity].facts.path,
+                        first.category, first.index, first.overtaken_by, name_of(first.cause)));
+  }
+
+  /// Folds the entities whose tallies pass a test.
+  [[nodiscard]] std::vector<LikeEntities> groups_where(auto wanted) const {
+    std::vector<EntityId> ids;
+    for (std::uint32_t id = 0; id < results_.entities.size(); ++id) {
+      if (wanted(results_.entities[id].facts, *results_.entities[id].tally)) ids.push_back(EntityId{id});
+    }
+    return fold_alike(results_, ids);
+  }
+
+  void dead_letters() {
+    if (!results_.first_dead_letter) {
+      terminal_.item("Dead letters", "none", Tone::good);
+      return;
+    }
+    const DeadLetter& first = *results_.first_dead_letter;
+    terminal_.item("Dead letters",
+                   fmt::format("{}; first at {} in {}: {}", text_in(totals_, "dead_lettered"),
+                               approximately(first.time.time_since_epoch()),
+                               results_[first.entity].facts.path, first.message_id),
+                   Tone::bad);
+    std::vector<std::pair<std::int64_t, std::string>> lines;
+    for (const LikeEntities& group : groups_where(
+             [](const EntityFacts&, const Tally& tally) { return tally[Count::dead_lettered] > 0; })) {
+      for (const auto& [reason, count] :
+           find_metric("dead_lettered")->parts(totals_of(results_, group.members))) {
+        lines.emplace_back(count, fmt::format("{} in {}: {}", count_text(count), group.label(), reason));
+      }
+    }
+    std::ranges::stable_sort(lines,
+                             [](const auto& left, const auto& right) { return left.first > right.first; });
+    for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) terminal_.item("", lines[i].second);
+    if (lines.size() > most_lines) terminal_.item("", more(lines.size() - most_lines), Tone::faint);
+  }
+
+  void speed() {
+    const bool measured = totals_.flow.completed > 0 && results_.measured_time > 0s;
+    terminal_.item("Throughput", measured ? text_in(totals_, "throughput") + " over " +
+                                                approximately(results_.measured_time)
+                                          : "not measured");
+    std::string latency;
+    for (const std::string name : {"mean", "p50", "p95", "p99", "max"}) {
+      append(latency, name + " " + text_in(totals_, "latency_" + name));
+    }
+    terminal_.item("Latency", totals_.flow.latency.count() > 0 ? latency : "no samples");
+    terminal_.item("Billed", text_in(totals_, "billed_operations") + " operations" +
+                                 parts_in(totals_, "billed_operations"));
+  }
+
+  void account() {
+    if (results_.balances()) return;
+    const auto& [entity, what] = results_.imbalances.front();
+    terminal_.item("Account",
+                   fmt::format("does not balance, which is a fault in brokersim. At {}, {}",
+                               results_[entity].facts.path, what),
+                   Tone::bad);
+  }
+
+  void entities() {
+    const auto groups = groups_where([](const EntityFacts& facts, const Tally& tally) {
+      return is_sub_queue(facts.role) ? tally[Count::deliveries] > 0 : facts.role != Role::topic;
+    });
+    if (groups.size() < 2) return;
+    std::vector<Totals> totals;
+    for (std::size_t i = 0; i < std::min(groups.size(), most_rows); ++i) {
+      totals.push_back(totals_of(results_, groups[i].members));
+    }
+    std::vector<Terminal::Row> rows{{"entity"}};
+    for (std::size_t i = 0; i < totals.size(); ++i) rows.push_back({groups[i].label()});
+    for (const std::string_view name : {"enqueued", "forwarded", "completed", "dead_lettered", "expired",
+                                        "active", "deferred", "ordering_violations", "latency_p99"}) {
+      if (std::ranges::all_of(totals, [&](const Totals& each) { return value_in(each, name) == 0; }))
+        continue;
+      rows[0].emplace_back(name);
+      for (std::size_t i = 0; i < totals.size(); ++i) rows[i + 1].push_back(text_in(totals[i], name));
+    }
+    terminal_.line();
+    terminal_.table(rows);
+    if (groups.size() > most_rows) terminal_.line(more(groups.size() - most_rows), Tone::faint);
+  }
+
+  void expectations(std::span<const Verdict> verdicts) {
+    if (verdicts.empty()) return;
+    terminal_.line();
+    std::size_t width = 0;
+    for (const Verdict& verdict : verdicts) width = std::max(width, verdict.text.size());
+    for (const Verdict& verdict : verdicts) {
+      terminal_.line(fmt::format("{}  {:<{}}  measured: {}", verdict.passed ? "pass" : "FAIL", verdict.text,
+                                 width, verdict.measured),
+                     verdict.passed ? Tone::good : Tone::bad);
+    }
+  }
+
+  static std::string more(std::size_t count) {
+    return "and " + count_text(count) + " more; --json lists all";
+  }
+
+  Terminal terminal_;
+  const Results& results_;
+  Totals totals_;
+};
+
+}  // namespace
+
+void write_summary(std::ostream& out, const RunFacts& facts, const Results& results,
+                   std::span<const Verdict> verdicts, bool colour) {
+  Summary(Terminal(out, colour), results).write(facts, verdicts);
+}
+
+}  // namespace brokersim
