@@ -140,16 +140,15 @@ class Summary {
                                approximately(first.time.time_since_epoch()),
                                results_[first.entity].facts.path, first.message_id),
                    Tone::bad);
-    std::vector<std::pair<std::int64_t, std::string>> lines;
+    std::vector<std::pair<std::int64_t, std::string>> lines;  // by negated count, so the largest sort first
     for (const LikeEntities& group : groups_where(
              [](const EntityFacts&, const Tally& tally) { return tally[Count::dead_lettered] > 0; })) {
       for (const auto& [reason, count] :
            find_metric("dead_lettered")->parts(totals_of(results_, group.members))) {
-        lines.emplace_back(count, fmt::format("{} in {}: {}", count_text(count), group.label(), reason));
+        lines.emplace_back(-count, fmt::format("{} in {}: {}", count_text(count), group.label(), reason));
       }
     }
-    std::ranges::stable_sort(lines,
-                             [](const auto& left, const auto& right) { return left.first > right.first; });
+    std::ranges::sort(lines);
     for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) terminal_.item("", lines[i].second);
     if (lines.size() > most_lines) terminal_.item("", more(lines.size() - most_lines), Tone::faint);
   }
