@@ -15,8 +15,9 @@ class Fingerprint {
   void add(const Event& event) {
     if (used_ + words_per_event > block_.size()) [[unlikely]]
       start_block();
-    const Word kinds = Word{index_of(event.kind)} | Word{index_of(event.error)} << 8U |
-                       Word{index_of(event.route)} << 16U | Word{index_of(event.outcome)} << 24U;
+    // Seven bits each: with eight, the compiler loads all four at once and stalls on their separate stores.
+    const Word kinds = Word{index_of(event.kind)} | Word{index_of(event.error)} << 7U |
+                       Word{index_of(event.route)} << 14U | Word{index_of(event.outcome)} << 21U;
     const Origin* origin = event.message != nullptr ? &event.message->origin : nullptr;
     Word* words = &block_[used_];
     words[0] = static_cast<Word>(event.time.time_since_epoch().count());
