@@ -34,7 +34,7 @@ struct Condition {
 class Distribution {
  public:
   struct Constant {
-    double value = 0;
+    double value;
   };
   struct Exponential {
     double mean;
