@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "models/base/quantity.hpp"
+#include "sim/scenario/document.hpp"
+#include "sim/scenario/keys.hpp"
+#include "sim/scenario/paths.hpp"
+#include "sim/scenario/scalars.hpp"
+#include "sim/traces/trace_file.hpp"
+
+namespace brokersim::loading {
+namespace {
+
+using P = ProducerSpec;
+
+Type<Rate> rate(bool may_be_max) {
+  return {{.kind = "rate", .min = 0, .choices = may_be_max ? Names{"max"} : Names{}},
+          [=](Node& node, Reader& /*reader*/) {
+            if (text_of(node) != "max") return Rate{parse_rate(node.text, node.where)};
+            if (!may_be_max) refuse(node, "a stage cannot ramp to max", "give a rate such as 100/s");
+            return Rate{std::numeric_limits<double>::infinity()};
+          }};
+}
+
+const Section<Stage>& stage_keys() {
+  static const auto section =
+      Section<Stage>("a stage")
+          .key("duration", &Stage::duration, duration(), "how long the ramp lasts; 0 is a step")
+          .required()
+          .key("rate", &Stage::rate, rate(false), "the rate at its end")
+          .required();
+  return section;
+}
+
+Type<std::filesystem::path> file() {
+  return {{"file"}, [](Node& node, Reader& reader) {
+            if (text_of(node).empty()) refuse(node, "the path is empty", "name a file");
+            std::filesystem::path path = named_path(node);
+            if (reader.completing)
+              node.text = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+            return path;
+          }};
+}
+
+const Section<TraceSpec>& trace_keys() {
+  using T = TraceSpec;
+  static const auto section =
+      Section<T>("a trace")
+          .key("file", &T::file, file(), "the file to replay")
+          .required()
+          .key("time", &T::time, formula(), "a row's time, over its columns")
+          .key("category", &T::category, formula(), "a row's category")
+          .key("size", &T::size, formula(), "a row's size in bytes")
+          .key("speed", &T::speed, positive_number(), "how many times faster it is replayed");
+  return section;
+}
+
+void read_trace(Node& node, P& producer, Reader& reader) {
+  if (node.is_scalar()) node.wrap(Node::Kind::map, "file");
+  TraceSpec spec{.where = node.where};
+  trace_keys().read(node, spec, reader);
+  if (reader.completing || spec.file.empty() || std::ranges::any_of(node.children, &Node::is_bad)) return;
+  try {
+    producer.trace = prepare_trace(spec);
+  } catch (const BadInput& error) {  // these have their own places, in the trace too
+    for (const Problem& problem : error.problems()) reader.report(problem);
+  }
+}
+
+Type<std::string> family() {
+  return {{"text"}, [](Node& node, Reader& reader) {
+            const auto& names = reader.family_names;
+            if (!names.contains(text_of(node)) && !reader.failed({"categories"})) {
+              reader.report_unknown(node, "there is no family " + node.describe() + " under categories",
+                                    node.text,
+                                    [&] { return std::vector<std::string>(names.begin(), names.end()); });
+            }
+            return node.text;
+          }};
+}
+
+bool trace_gives(const Node& node, std::string_view key) {
+  return node.has("trace") && node.at("trace").has(key);
+}
+
+void check_arrivals(const Node& node, const P& producer, Reader& reader) {
+  const std::string name = "the producer " + quote(node.key);
+  const auto is_bad = [&](std::string_view key) { return node.has(key) && node.at(key).is_bad(); };
+  const bool staged = !producer.stages.empty() || is_bad("stages");
+  const bool counted = producer.count != unlimited || is_bad("count");
+  const std::optional<Duration>& end = reader.scenario.duration;
+  if (node.has("trace")) {
+    if (node.has("rate") || staged) {
+      reader.report(node.at(node.has("rate") ? "rate" : "stages"), name + " takes its times from its trace",
+                    "remove rate and stages; trace.speed changes the pace");
+    }
+  } else if (staged) {
+    if (producer.rate && producer.rate->is_max()) {
+      reader.report(node.at("rate"), "stages cannot ramp from max", "give a rate such as 100/s");
+    }
+  } else if (!node.has("rate") && !counted) {
+    reader.report(node, name + " has nothing to send", "give it a rate, a count, stages or a trace");
+  } else if (producer.rate && producer.rate->per_second == 0) {
+    reader.report(node.at("rate"), name + " has nothing to send at a rate of 0",
+                  "raise the rate, or add stages");
+  } else if (!counted && !end && producer.stop == forever && !is_bad("stop") &&
+             !reader.failed({"duration"})) {
+    reader.report(node, name + " never stops", "give it a count or a stop, or give the scenario a duration");
+  }
+  if (end && producer.start >= *end) {
+    reader.report(node.at("start"), name + " starts too late to send anything",
+                  "start it before the scenario's duration of " + to_string(*end));
+  }
+}
+
+/// SEND-5 with PART-3: each message's own id would be its partition key.
+void check_batch(const Node& node, const P& producer, Reader& reader) {
+  const EntityDescription* to = producer.batch > 1 ? find_entity(reader, producer.to) : nullptr;
+  if (to == nullptr || !to->options.requires_duplicate_detection) return;
+  const NamespaceOptions& service_bus = reader.scenario.service_bus;
+  if (!to->options.enable_partitioning && !(service_bus.tier == Tier::premium && service_bus.partitions > 1))
+    return;
+  const bool category_is_session = !producer.fields.session_id && producer.bundle == 0 &&
+                                   (node.has("categories") || trace_gives(node, "category"));
+  if (node.has("partition_key") || gives_session(producer.fields) || category_is_session) return;
+  reader.report(
+      node.at("batch"),
+      quote(to->name) + " is partitioned and detects duplicates, so it refuses a batch with no key (SEND-5)",
+      "give the producer a partition_key, or send one message at a time");
+}
+
+void check_producer(Node& node, P& producer, Reader& reader) {
+  check_arrivals(node, producer, reader);
+  check_batch(node, producer, reader);
+  reader.has_bundles |= producer.bundle > 0;
+  for (const auto& [own, column] : {std::pair("categories", "category"), std::pair("size", "size")}) {
+    if (node.has(own) && trace_gives(node, column)) {
+      reader.report(node.at(own), std::string(own) + " and trace." + column + " contradict each other",
+                    "keep one");
+    }
+  }
+  reader.vocabulary.has_categories |=
+      node.has("categories") || trace_gives(node, "category") || gives_session(producer.fields);
+}
+
+}  // namespace
+
+Type<ProducerSpec> producer() {
+  static const auto section = [] {
+    Section<P> keys("a producer");
+    keys.key("to", &P::to, destination(), "the queue or topic that it sends to")
+        .required()
+        .key("categories", &P::categories, family(), "the family that its messages belong to")
+        .key("rate", &P::rate, rate(true), "how often it creates a message")
+        .key("stages", &P::stages, list_of(stage_keys().type()), "ramps of the rate, after which it stops")
+        .key("arrivals", &P::arrivals, choice<Arrivals>(), "how the gaps between messages vary")
+        .only("with stages, or a rate other than max", {"rate", "stages", "trace"},
+              [](const P& spec, const Reader& /*reader*/) {
+                return !spec.stages.empty() || (spec.rate && !spec.rate->is_max());
+              })
+        .key("trace", trace_keys().form(), "a recorded workload to replay", read_trace)
+        .key("count", &P::count, limit(), "how many messages it creates")
+        .key("max_in_flight", &P::max_in_flight, limit(), "sends that may await their answer at once")
+        .key("batch", &P::batch, integer(1), "messages in one send")
+        .key("bundle", &P::bundle, integer(0), "operations in one ledger message; 0 for none")
+        .key("lost_acknowledgements", &P::lost_acknowledgements, share(),
+             "accepted sends that time out all the same");
+    add_client_keys(keys);
+    return keys.embed(message_keys(), &P::fields).then(check_producer);
+  }();
+  return {section.form(), [](Node& node, Reader& reader) {
+            P spec;
+            section.read(node, spec, reader);
+            if (reader.completing && !node.has("size") && !node.has("trace") && spec.bundle == 0) {
+              node.children.emplace_back(size().show(Message{}.size)).key = "size";
+            }
+            return spec;
+          }};
+}
+
+}  // namespace brokersim::loading

@@ -1,0 +1,62 @@
+#include "sim/scenario/reader.hpp"
+
+#include <algorithm>
+
+namespace brokersim::loading {
+
+Reader::Origin Reader::origin(const Node& node) {
+  return {node.where.file ? *node.where.file : "", node.where.line, node.column, node.children.empty()};
+}
+
+bool Reader::wants_remedy(const Node& node) const {
+  const auto first = first_copies_.find(origin(node));
+  return first == first_copies_.end() || first->second == &node;
+}
+
+void Reader::report(const Node& node, std::string cause, std::string remedy) {
+  if (first_copies_.emplace(origin(node), &node).first->second != &node) return;
+  problems_.push_back({node.where, std::move(cause), std::move(remedy)});
+}
+
+void Reader::report_unknown(const Node& node, std::string cause, std::string_view name,
+                            const std::function<std::vector<std::string>()>& known) {
+  if (!wants_remedy(node)) return;
+  // Each suggestion looks at every name, so a flood of problems goes without.
+  if (problems_.size() > 20) return report(node, std::move(cause), "declare it, or correct the name");
+  const std::vector<std::string> names = known();
+  report(node, std::move(cause), choose_from(name, Names(names.begin(), names.end())));
+}
+
+void Reader::attempt(Node& node, const std::function<void()>& read) {
+  try {
+    if (!node.is_bad()) read();
+  } catch (const BadInput& error) {
+    if (first_copies_.emplace(origin(node), &node).first->second == &node) {
+      for (Problem problem : error.problems()) {
+        if (!node.key.empty()) problem.cause = node.key + ": " + problem.cause;
+        problems_.push_back(std::move(problem));
+      }
+    }
+    node.kind = Node::Kind::bad;
+  }
+}
+
+bool Reader::failed(const Names& keys) const {
+  return std::ranges::any_of(keys, [&](std::string_view key) { return failed_.contains(key); });
+}
+
+bool Reader::varies(const Names& keys) const {
+  return std::ranges::any_of(keys, [&](std::string_view key) { return varied.contains(key); });
+}
+
+void Reader::throw_problems() {
+  if (problems_.empty()) return;
+  std::ranges::stable_sort(problems_, {}, [](const Problem& problem) {
+    return std::pair(problem.where.file ? std::string_view(*problem.where.file) : "", problem.where.line);
+  });
+  std::set<std::string> said;
+  std::erase_if(problems_, [&](const Problem& problem) { return !said.insert(to_string(problem)).second; });
+  throw BadInput(std::move(problems_));
+}
+
+}  // namespace brokersim::loading
