@@ -18,7 +18,8 @@ std::string to_string(const Location& where) {
 
 std::string to_string(const Problem& problem) {
   const std::string where = to_string(problem.where);
-  return (where.empty() ? "" : where + ": ") + problem.cause + (problem.remedy.empty() ? "" : "; " + problem.remedy);
+  return (where.empty() ? "" : where + ": ") + problem.cause +
+         (problem.remedy.empty() ? "" : "; " + problem.remedy);
 }
 
 BadInput::BadInput(std::vector<Problem> problems)

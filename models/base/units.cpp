@@ -39,7 +39,8 @@ std::string approximately(Duration duration) {
 
 std::string to_string(Bytes size) {
   for (const auto& [unit, name] : size_units) {
-    if (size.count != 0 && size.count % unit.count == 0) return fmt::format("{}{}", size.count / unit.count, name);
+    if (size.count != 0 && size.count % unit.count == 0)
+      return fmt::format("{}{}", size.count / unit.count, name);
   }
   return fmt::format("{}B", size.count);
 }

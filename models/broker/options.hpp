@@ -86,7 +86,7 @@ struct Assumptions {
   NextSession next_session = NextSession::oldest;  ///< SESS-7
   std::int64_t max_hops = 4;                       ///< FWD-9
   RandomDelay topic_reordering;                    ///< FWD-7: of each message in an unordered topic
-  Bytes message_overhead;       ///< SEND-2
+  Bytes message_overhead;                          ///< SEND-2
 };
 
 struct NamespaceOptions {

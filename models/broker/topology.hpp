@@ -34,7 +34,8 @@ std::vector<Objection> check_namespace(const NamespaceOptions& options);
 
 /// Every objection to creating these entities in an empty namespace. A topic comes before its
 /// subscriptions; forwarding destinations may come anywhere.
-std::vector<Objection> check_topology(const NamespaceOptions& options, std::span<const EntityDescription> entities);
+std::vector<Objection> check_topology(const NamespaceOptions& options,
+                                      std::span<const EntityDescription> entities);
 
 /// The path without Azure's `/Subscriptions`, and with the usual spelling of its `$` parts (ENT-10).
 std::string short_path(std::string_view path);

@@ -64,9 +64,9 @@ struct ProducerSpec : ClientSpec {
   OpenTrace trace;
   std::int64_t count = unlimited;
   std::int64_t max_in_flight = unlimited;  ///< with `rate: max`, unlimited means 1
-  std::int64_t batch = 1;                  ///< a send waits for this many messages, or for the producer to stop
-  std::int64_t bundle = 0;                 ///< operations in a ledger message; 0 for no bundling
-  double lost_acknowledgements = 0;        ///< the share of accepted sends that time out all the same (SEND-1)
+  std::int64_t batch = 1;            ///< a send waits for this many messages, or for the producer to stop
+  std::int64_t bundle = 0;           ///< operations in a ledger message; 0 for no bundling
+  double lost_acknowledgements = 0;  ///< the share of accepted sends that time out all the same (SEND-1)
   MessageFields fields;
 };
 
@@ -98,12 +98,12 @@ struct HandlerEntry {
   double chance = 1;
   std::optional<Distribution> processing;
   Do action = Do::complete;
-  std::string reason;                        ///< dead_letter
-  std::optional<Distribution> fetch_after;   ///< defer
-  Distribution delay;                        ///< retry_later
-  bool keep_message_id = false;              ///< retry_later
-  Duration lasting = forever;                ///< pause, crash
-  LinkLoss link = LinkLoss::dropped;         ///< crash
+  std::string reason;                       ///< dead_letter
+  std::optional<Distribution> fetch_after;  ///< defer
+  Distribution delay;                       ///< retry_later
+  bool keep_message_id = false;             ///< retry_later
+  Duration lasting = forever;               ///< pause, crash
+  LinkLoss link = LinkLoss::dropped;        ///< crash
   std::optional<WaitFor> wait_for;
   Duration timeout = forever;  ///< wait_for
   std::vector<SendSpec> send;  ///< only with `complete`
@@ -116,17 +116,17 @@ struct ConsumerSpec : ClientSpec {
   std::int64_t instances = 1;
   Distribution processing;
   std::optional<Distribution> cpu;  ///< the time of one core of `host`
-  std::int64_t batch = 1;           ///< above 1, one call handles several messages and renews no lock (CLI-21)
-  Duration batch_wait = 20ms;       ///< for more, after the first (CLI-11)
+  std::int64_t batch = 1;      ///< above 1, one call handles several messages and renews no lock (CLI-21)
+  Duration batch_wait = 20ms;  ///< for more, after the first (CLI-11)
   ReceiveMode receive_mode = ReceiveMode::peek_lock;
   std::int64_t prefetch_count = 0;
-  bool skip_expired_locks = false;  ///< discards buffered messages whose lock has gone, against CLI-8
+  bool skip_expired_locks = false;         ///< discards buffered messages whose lock has gone, against CLI-8
   std::int64_t max_unsettled = unlimited;  ///< the client goes silent with this many ignored messages
   std::int64_t max_concurrent_calls = 1;
   Duration max_auto_lock_renewal_duration = 5min;
   std::int64_t max_concurrent_sessions = 8;
   std::int64_t max_concurrent_calls_per_session = 1;
-  std::optional<Duration> session_idle_timeout;  ///< the retry policy's `try_timeout` by default (CLI-13)
+  std::optional<Duration> session_idle_timeout;    ///< the retry policy's `try_timeout` by default (CLI-13)
   std::int64_t release_session_after = unlimited;  ///< messages
   Duration recover_deferred_every = forever;
   std::vector<HandlerEntry> handler;

@@ -17,7 +17,9 @@ struct Charge {
 
 /// The operations that Azure bills for an event (BILL-1 to BILL-5, FWD-26).
 inline Charge charge_for(const Event& event) {
-  const auto per_64kb = [&] { return std::max<std::int64_t>(1, (event.message->size.count + 65535) / 65536); };
+  const auto per_64kb = [&] {
+    return std::max<std::int64_t>(1, (event.message->size.count + 65535) / 65536);
+  };
   switch (event.kind) {
     case EventKind::sent:
       return {Billed::send, per_64kb()};

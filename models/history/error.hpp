@@ -30,12 +30,15 @@ enum class Error : std::uint8_t {
 constexpr auto names(Error /*unused*/) {
   return spelled("None", "ServiceBusy", "ServiceTimeout", "ServiceCommunicationProblem", "GeneralError",
                  "MessagingEntityNotFound", "MessagingEntityAlreadyExists", "MessagingEntityDisabled",
-                 "QuotaExceeded", "MessageSizeExceeded", "MessageLockLost", "MessageNotFound", "SessionLockLost",
-                 "SessionCannotBeLocked", "InvalidOperation", "Argument", "UnauthorizedAccess");
+                 "QuotaExceeded", "MessageSizeExceeded", "MessageLockLost", "MessageNotFound",
+                 "SessionLockLost", "SessionCannotBeLocked", "InvalidOperation", "Argument",
+                 "UnauthorizedAccess");
 }
 
 /// ERR-1
-constexpr bool is_transient(Error error) { return error >= Error::service_busy && error <= Error::general_error; }
+constexpr bool is_transient(Error error) {
+  return error >= Error::service_busy && error <= Error::general_error;
+}
 
 /// The reasons that the broker itself gives to dead letters (DLQ-6).
 enum class SystemReason : std::uint8_t {
@@ -52,9 +55,10 @@ enum class SystemReason : std::uint8_t {
   message_size_exceeded,
 };
 constexpr auto names(SystemReason /*unused*/) {
-  return spelled("MaxDeliveryCountExceeded", "TTLExpiredException", "HeaderSizeExceeded", "Session ID is null",
-                 "MaxTransferHopCountExceeded", "FilterException", "RuleActionException", "QuotaExceeded",
-                 "MessagingEntityDisabled", "MessagingEntityNotFound", "MessageSizeExceeded");
+  return spelled("MaxDeliveryCountExceeded", "TTLExpiredException", "HeaderSizeExceeded",
+                 "Session ID is null", "MaxTransferHopCountExceeded", "FilterException",
+                 "RuleActionException", "QuotaExceeded", "MessagingEntityDisabled", "MessagingEntityNotFound",
+                 "MessageSizeExceeded");
 }
 
 }  // namespace brokersim

@@ -76,16 +76,19 @@ enum class EventKind : std::uint8_t {
 };
 constexpr auto names(EventKind /*unused*/) {
   return spelled("created", "sent", "send_failed", "duplicate_dropped", "unrouted", "scheduled", "enqueued",
-                 "delivered", "abandoned", "deferred", "lock_expired", "lock_released", "lock_renewed", "completed",
-                 "taken", "forwarded", "dead_lettered", "expired", "dropped", "destroyed", "cancelled", "activated",
-                 "handler_started", "handler_ended", "lock_lost", "throttled", "refused", "empty_receive", "peeked",
-                 "request", "session_accepted", "session_closed", "session_lost", "entity_created",
-                 "entity_updated", "entity_deleted", "rule_added", "rule_removed", "rule_matched", "intervention",
-                 "worked", "state_stored", "forgotten", "category_closed", "remaining");
+                 "delivered", "abandoned", "deferred", "lock_expired", "lock_released", "lock_renewed",
+                 "completed", "taken", "forwarded", "dead_lettered", "expired", "dropped", "destroyed",
+                 "cancelled", "activated", "handler_started", "handler_ended", "lock_lost", "throttled",
+                 "refused", "empty_receive", "peeked", "request", "session_accepted", "session_closed",
+                 "session_lost", "entity_created", "entity_updated", "entity_deleted", "rule_added",
+                 "rule_removed", "rule_matched", "intervention", "worked", "state_stored", "forgotten",
+                 "category_closed", "remaining");
 }
 static_assert(count_of<EventKind> == index_of(EventKind::remaining) + 1);
 
-constexpr bool removes_copy(EventKind kind) { return kind >= EventKind::completed && kind <= EventKind::activated; }
+constexpr bool removes_copy(EventKind kind) {
+  return kind >= EventKind::completed && kind <= EventKind::activated;
+}
 constexpr bool is_bookkeeping(EventKind kind) { return kind >= EventKind::worked; }
 
 /// How a copy came to be enqueued.
@@ -95,9 +98,19 @@ constexpr auto names(Route /*unused*/) {
 }
 
 /// How a handler ended. `complete` and `send` are the successes. A crash interrupts it.
-enum class Outcome : std::uint8_t { complete, send, abandon, dead_letter, defer, ignore, retry_later, interrupted };
+enum class Outcome : std::uint8_t {
+  complete,
+  send,
+  abandon,
+  dead_letter,
+  defer,
+  ignore,
+  retry_later,
+  interrupted
+};
 constexpr auto names(Outcome /*unused*/) {
-  return spelled("complete", "send", "abandon", "dead_letter", "defer", "ignore", "retry_later", "interrupted");
+  return spelled("complete", "send", "abandon", "dead_letter", "defer", "ignore", "retry_later",
+                 "interrupted");
 }
 
 /// A lock changes none of these: a fetched message is still deferred (DEF-4).

@@ -47,7 +47,8 @@ class History {
   [[nodiscard]] const EntityFacts& operator[](EntityId id) const { return entities[index_of(id)]; }
 
   const Client& add_client(std::string name, std::string group) {
-    return clients.emplace_back(std::move(name), static_cast<std::uint32_t>(clients.size()), std::move(group));
+    return clients.emplace_back(std::move(name), static_cast<std::uint32_t>(clients.size()),
+                                std::move(group));
   }
 
   void subscribe(Observer& observer) { observers_.push_back(&observer); }

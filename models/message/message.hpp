@@ -23,6 +23,7 @@ struct Client {
 struct Category {
   std::string name;
   std::uint32_t slot = 0;    ///< dense over open categories, and reused after `category_closed`
+  std::uint64_t serial = 0;  ///< from 1, and never reused
   std::uint64_t length = 0;  ///< messages created so far
 };
 

@@ -16,7 +16,7 @@ struct Costs {
   Duration settle = 45us;
 
   // Premium, assumed.
-  Duration sql_filter = 5us;  ///< each evaluation; a filter that is always true is free
+  Duration sql_filter = 5us;          ///< each evaluation; a filter that is always true is free
   Duration correlation_filter = 1us;  ///< each match
   Duration session = 135us;           ///< to accept one
   Duration request = 45us;            ///< a renewal, a close, a management call, each message peeked

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <variant>
 
+#include "models/base/overloaded.hpp"
 #include "models/message/value.hpp"
 
 namespace brokersim::sql {
@@ -31,13 +32,6 @@ class Texts {
  private:
   std::forward_list<std::string> texts_;
 };
-
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 inline bool is_null(const Datum& datum) { return std::holds_alternative<Null>(datum); }
 inline bool is_fault(const Datum& datum) { return std::holds_alternative<Fault>(datum); }

@@ -64,7 +64,8 @@ class Distribution {
     Formula formula;
     double scale = 1;  ///< 1e9 where the formula gives seconds
   };
-  using Shape = std::variant<Constant, Exponential, Uniform, Normal, Lognormal, Pareto, Percentiles, OneOf, Computed>;
+  using Shape =
+      std::variant<Constant, Exponential, Uniform, Normal, Lognormal, Pareto, Percentiles, OneOf, Computed>;
 
   Shape shape;
 

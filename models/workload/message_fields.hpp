@@ -25,9 +25,14 @@ class MessageWriter {
  public:
   MessageWriter(const MessageFields& fields, Seed seed, const std::string& owner);
 
+  /// Writes a session id that depends on no other field, so that its category is known to the others.
+  void write_plain_session_id(Message& message, const sql::Scope& scope);
+  /// Writes the rest.
   void write(Message& message, const sql::Scope& scope);
 
  private:
+  void write_session_id(Message& message, const sql::Scope& scope);
+
   const MessageFields& fields_;
   std::vector<Random> properties_;
   Random message_id_, session_id_, size_, time_to_live_, delay_;

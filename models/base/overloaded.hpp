@@ -1,0 +1,13 @@
+#pragma once
+
+namespace brokersim {
+
+/// One visitor made of several lambdas.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace brokersim

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <new>
+
+#include "models/service/capacity.hpp"
+
+namespace brokersim {
+
+class Connection;
+
+/// Keeps one receiver's traffic from overtaking itself.
+using TrafficOrder = std::array<Time, 2>;
+
+struct Request {
+  Work work;
+  TrafficOrder* order = nullptr;
+  bool needs_answer = true;  ///< if it succeeds
+};
+
+/// One request, from the client to the broker and back, through the SDK's retries (CLI-16 to CLI-18).
+class Call {
+ public:
+  Call() = default;
+  Call(const Call&) = delete;
+  ~Call() { discard_steps(); }
+
+  /// `perform` runs at the broker, once for each attempt that is admitted, even if the client has died
+  /// since. `finish` runs at the client with the last error, unless it has died.
+  template <class Perform, class Finish>
+  void start(Connection& connection, const Request& request, Perform perform, Finish finish) {
+    using Given = GivenSteps<Perform, Finish>;
+    static_assert(sizeof(Given) <= sizeof(storage_));
+    steps_ = new (storage_.data()) Given(std::move(perform), std::move(finish));
+    begin(connection, request);
+  }
+
+ private:
+  struct Steps {
+    virtual ~Steps() = default;
+    virtual Error perform() = 0;
+    virtual void finish(Error error) = 0;
+  };
+
+  template <class Perform, class Finish>
+  struct GivenSteps final : Steps {
+    GivenSteps(Perform&& at_broker, Finish&& at_client)
+        : perform_(std::move(at_broker)), finish_(std::move(at_client)) {}
+    Error perform() override { return perform_(); }
+    void finish(Error error) override { finish_(error); }
+
+    Perform perform_;
+    Finish finish_;
+  };
+
+  void begin(Connection& connection, const Request& request);
+  void attempt();
+  void depart();
+  void arrive();
+  void perform();
+  void answer();
+  void hear();
+  void conclude();
+  void end();
+  void discard_steps() {
+    if (steps_ != nullptr) std::destroy_at(std::exchange(steps_, nullptr));
+  }
+
+  Connection* connection_ = nullptr;
+  Steps* steps_ = nullptr;
+  Request request_;
+  Time deadline_;
+  std::uint32_t life_ = 0;
+  std::uint32_t line_ = 0;
+  std::int64_t failures_ = 0;
+  Error error_ = Error::none;
+  alignas(std::max_align_t) std::array<std::byte, 112> storage_;
+};
+
+}  // namespace brokersim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "models/clients/arrivals.hpp"
+#include "models/clients/connection.hpp"
+
+namespace brokersim {
+
+/// Creates messages on its own schedule, packs them into bundles and batches, and sends them.
+class Producer {
+ public:
+  /// It stops just before `end` at the latest, and then calls `on_stop`.
+  Producer(World& world, const ProducerSpec& spec, Time end, Action on_stop);
+  Producer(const Producer&) = delete;
+
+  Connection connection;
+
+  [[nodiscard]] std::int64_t created() const { return created_; }
+
+ private:
+  /// One send. Its vector keeps its messages, so that their memory is used again.
+  struct Batch {
+    std::vector<Message> messages;
+    std::size_t size = 0;
+  };
+
+  void schedule_next();
+  void on_due();
+  void fill_window();
+  void create();
+  void write(Message& message);
+  Message& next_in_batch();
+  void close_bundle();
+  void close_batch();
+  void send_waiting();
+  void on_sent(Batch& batch, Error error);
+  void stop();
+
+  World& world_;
+  const ProducerSpec& spec_;
+  EntityId to_;
+  Time start_;
+  Time end_;
+  Action on_stop_;
+  bool is_closed_loop_;
+  bool has_stopped_ = false;
+  std::int64_t max_in_flight_;
+
+  ArrivalTimes arrivals_;
+  std::unique_ptr<TraceRows> trace_;
+  TraceRow row_;
+  Family* family_;
+  std::size_t turn_ = 0;
+  MessageWriter writer_;
+  Random picks_, ids_, losses_;
+
+  std::int64_t created_ = 0;
+  std::uint64_t bundles_ = 0;
+  std::vector<Message> operations_;
+  Pool<Batch> batches_;
+  Batch* filling_ = nullptr;
+  Fifo<Batch*> waiting_;
+  std::int64_t in_flight_ = 0;
+  Time last_answer_;
+  std::int64_t answers_at_once_ = 0;
+};
+
+}  // namespace brokersim

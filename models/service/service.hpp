@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/service/dispatcher.hpp"
+#include "models/service/forwarder.hpp"
+
+namespace brokersim {
+
+/// A namespace in time: the broker, its capacity, and those who wait for either.
+struct Service {
+  Service(NamespaceOptions options, const Costs& costs, Duration usual_latency, History& events)
+      : history(events),
+        broker(std::move(options), history),
+        calendar(history.now, usual_latency),
+        capacity(costs, broker, calendar) {}
+
+  History& history;
+  Broker broker;
+  Calendar calendar;
+  Capacity capacity;
+  Dispatcher dispatcher{broker, capacity};
+  Forwarder forwarder{broker, capacity, calendar};
+
+  [[nodiscard]] Time now() const { return history.now; }
+  Time next_time() { return std::min(calendar.next_time(), broker.next_deadline()); }
+
+  /// Does the next thing, at the `time` that `next_time` has just given. The broker's deadlines go first.
+  void step(Time time) {
+    const bool is_deadline = time == broker.next_deadline();
+    broker.advance(std::max(time, now()));
+    if (!is_deadline) calendar.take_next()();
+    do {
+      if (broker.has_due_forward()) forwarder.run();
+      if (broker.wakeups.empty()) return;
+      dispatcher.run();
+    } while (true);
+  }
+
+  [[nodiscard]] bool has_work(Time horizon) const { return broker.has_work(horizon) || forwarder.has_work(); }
+};
+
+}  // namespace brokersim
