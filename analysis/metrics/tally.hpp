@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/account/stock.hpp"
+#include "analysis/account/inventory.hpp"
 #include "analysis/metrics/histogram.hpp"
 #include "models/history/billing.hpp"
 
@@ -70,12 +70,12 @@ struct Tally {
     std::int64_t count = 0;
   };
 
-  Stock stock;  ///< as the events have it
+  Inventory stock;  ///< as the events have it
   std::array<std::int64_t, count_of<Billed>> billed{};
   std::array<std::int64_t, static_cast<std::size_t>(Count::vanished) + 1> counts{};
-  Flow ended;       ///< copies whose journey ended here
-  Flow passed_on;   ///< copies that a handler sent on
-  Stock remaining;  ///< as the broker listed it at the end
+  Flow ended;           ///< copies whose journey ended here
+  Flow passed_on;       ///< copies that a handler sent on
+  Inventory remaining;  ///< as the broker listed it at the end
   std::vector<Part> parts;
 
   std::int64_t& operator[](Count count) { return counts[static_cast<std::size_t>(count)]; }

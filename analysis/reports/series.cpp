@@ -12,23 +12,23 @@
 namespace brokersim {
 namespace {
 
-std::optional<Rate> rate_of(EventKind kind) {
+std::optional<Counted> rate_of(EventKind kind) {
   switch (kind) {
     case EventKind::created:
-      return Rate::created;
+      return Counted::created;
     case EventKind::sent:
-      return Rate::sent;
+      return Counted::sent;
     case EventKind::forwarded:
-      return Rate::forwarded;
+      return Counted::forwarded;
     case EventKind::delivered:
-      return Rate::deliveries;
+      return Counted::deliveries;
     case EventKind::completed:
     case EventKind::taken:
-      return Rate::completed;
+      return Counted::completed;
     case EventKind::dead_lettered:
-      return Rate::dead_lettered;
+      return Counted::dead_lettered;
     case EventKind::throttled:
-      return Rate::throttled;
+      return Counted::throttled;
     default:
       return std::nullopt;
   }
@@ -106,7 +106,7 @@ std::vector<SeriesPoint> Series::points() const {
 
 void write_csv(std::ostream& out, const std::vector<SeriesPoint>& points) {
   std::string text = "time,width";
-  for (const std::string_view rate : names_of<Rate>) text += fmt::format(",{}_per_second", rate);
+  for (const std::string_view rate : names_of<Counted>) text += fmt::format(",{}_per_second", rate);
   for (const std::string_view state : names_of<MessageState>) text += fmt::format(",{}", state);
   text += ",in_dead_letter,busy_handlers,utilisation\n";
   for (const SeriesPoint& point : points) {

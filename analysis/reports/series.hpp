@@ -6,13 +6,21 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/account/stock.hpp"
+#include "analysis/account/inventory.hpp"
 #include "models/history/history.hpp"
 
 namespace brokersim {
 
-enum class Rate : std::uint8_t { created, sent, forwarded, deliveries, completed, dead_lettered, throttled };
-constexpr auto names(Rate /*unused*/) {
+enum class Counted : std::uint8_t {
+  created,
+  sent,
+  forwarded,
+  deliveries,
+  completed,
+  dead_lettered,
+  throttled
+};
+constexpr auto names(Counted /*unused*/) {
   return spelled("created", "sent", "forwarded", "deliveries", "completed", "dead_lettered", "throttled");
 }
 
@@ -20,8 +28,8 @@ constexpr auto names(Rate /*unused*/) {
 struct SeriesPoint {
   Time start;
   Duration width{};
-  std::array<double, count_of<Rate>> per_second{};
-  Stock stock;                      ///< at its end, without sub-queues
+  std::array<double, count_of<Counted>> per_second{};
+  Inventory stock;                  ///< at its end, without sub-queues
   std::int64_t in_dead_letter = 0;  ///< at its end
   double busy_handlers = 0;         ///< the mean number of handler calls running
   std::optional<double> utilisation;
@@ -42,11 +50,11 @@ class Series final : public Observer {
 
  private:
   struct Bucket {
-    std::array<std::int64_t, count_of<Rate>> counts{};
+    std::array<std::int64_t, count_of<Counted>> counts{};
     double worked = 0;
     double handler_seconds = 0;
-    Stock stock;
-    Stock dead_letters;
+    Inventory stock;
+    Inventory dead_letters;
 
     void absorb(const Bucket& next);
   };

@@ -319,7 +319,7 @@ class Expander {
     std::vector<std::optional<std::size_t>> reaches;
     for (const Override& setting : overrides) reaches.push_back(reach(setting, node, instances));
     const bool may_collide = node.is_map() && std::ranges::any_of(instances, [](const Instance& each) {
-                               return each.name != each.written;
+                               return each.name != each.written || each.turns > 1;
                              });
     std::unordered_set<std::string_view> names;
     Node result{.kind = node.is_list() ? Kind::list : Kind::map};

@@ -6,6 +6,8 @@
 namespace brokersim::loading {
 
 const Section<Scenario>& scenario_keys();
+/// The assumptions, and the costs that the scenario's tier uses, by key.
+std::vector<std::pair<std::string, std::string>> assumed_values(const Scenario& scenario);
 
 /// The properties of a queue, a topic or a subscription.
 const Section<EntityOptions>& entity_keys(Role role);

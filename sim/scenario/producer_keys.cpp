@@ -167,13 +167,12 @@ Type<ProducerSpec> producer() {
     add_client_keys(keys);
     return keys.embed(message_keys(), &P::fields).then(check_producer);
   }();
-  return {section.form(), [](Node& node, Reader& reader) {
-            P spec;
-            section.read(node, spec, reader);
-            if (reader.completing && !node.has("size") && !node.has("trace") && spec.bundle == 0) {
+  return {section.form(), [read = section.type().read](Node& node, Reader& reader) {
+            // The default size is the message's own, not that of MessageFields.
+            if (reader.completing && !node.has("size") && !trace_gives(node, "size")) {
               node.children.emplace_back(size().show(Message{}.size)).key = "size";
             }
-            return spec;
+            return read(node, reader);
           }};
 }
 

@@ -116,7 +116,10 @@ Section<S> declare_scenario() {
   Section<S> keys("a scenario");
   // These three shape the document, and are taken out of it before it is read.
   const auto taken = [](Node& /*node*/, S& /*scenario*/, Reader& /*reader*/) {};
-  keys.key("description", &S::description, text(), "the question that the scenario answers")
+  keys.key("description", {"text"}, "the question that the scenario answers",
+           [](Node& node, S& scenario, Reader& /*reader*/) {
+             scenario.description = node.is_null() ? "" : text_of(node);
+           })
       .key("include", {"files"}, "files to merge under this one", taken)
       .key("params", {"values"}, "values that $name stands for", taken)
       .key("variants", {"variants"}, "named sets of overrides", taken)
@@ -149,6 +152,17 @@ Section<S> declare_scenario() {
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, std::string>> assumed_values(const Scenario& scenario) {
+  auto values = assumption_keys().values(scenario.service_bus.assumptions);
+  const Tier tier = scenario.service_bus.tier;
+  for (const auto& [name, value] : cost_keys().values(scenario.costs)) {
+    const bool is_premium_cost = name != "credits_per_second";
+    if (tier != Tier::ideal && is_premium_cost == (tier == Tier::premium))
+      values.emplace_back("costs." + name, value);
+  }
+  return values;
+}
 
 const Section<Scenario>& scenario_keys() {
   static const Section<S> section = declare_scenario();

@@ -144,6 +144,16 @@ class Section {
     }
   }
 
+  /// Each key that has a plain value in `object`, with that value.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> values(const T& object) const {
+    std::vector<std::pair<std::string, std::string>> found;
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      const Node shown = keys_[i].show ? keys_[i].show(object) : Node{};
+      if (shown.is_scalar()) found.emplace_back(infos_[i].name, shown.text);
+    }
+    return found;
+  }
+
   /// The section, which must outlive it, as the value of a key.
   [[nodiscard]] Type<T> type() const {
     return {form(), [this](Node& node, Reader& reader) {

@@ -40,6 +40,17 @@ void check_brackets(const std::string& text, Location where) {
   }
 }
 
+/// Names the culprit where it is a character that cannot be seen.
+std::string syntax_remedy(std::string_view text) {
+  const auto holds = [&](std::string_view part) { return text.find(part) != text.npos; };
+  if (holds("\n\t") || holds(" \t")) return "the file has tabs; indent with spaces";
+  if (holds("\u00A0")) return "the file has no-break spaces; replace them with plain ones";
+  if (holds("\r") && !holds("\n")) return "the lines end in CR alone; save the file with LF or CRLF";
+  return "check the indentation, close each bracket and quote, and put in quotes any text that starts with "
+         "`*` "
+         "or holds `: `, `{` or `,`";
+}
+
 std::size_t total_weight(const Node& node) {
   std::size_t weight = node.weight();
   for (const Node& child : node.children) weight += total_weight(child);
@@ -245,9 +256,7 @@ Node YamlParser::parse(const std::string& text, const Location& start) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw BadInput(line_of(start, error.mark), "not valid YAML: " + error.msg,
-                   "indent with spaces, close each bracket and quote, and put in quotes any text that starts "
-                   "with `*` or holds `: `, `{` or `,`");
+    throw BadInput(line_of(start, error.mark), "not valid YAML: " + error.msg, syntax_remedy(text));
   }
   return builder.take_root();
 }

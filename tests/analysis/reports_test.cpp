@@ -115,7 +115,7 @@ TEST_F(Report, ASteadySeriesStaysLevelAsItsBucketsWiden) {
   ASSERT_EQ(points.size(), 375U);  // 1,500 s does not fit 512 buckets of 2 s
   for (const SeriesPoint& point : points) {
     EXPECT_EQ(point.width, 4s);
-    EXPECT_EQ(point.per_second[index_of(Rate::completed)], 1);
+    EXPECT_EQ(point.per_second[index_of(Counted::completed)], 1);
     EXPECT_NEAR(point.busy_handlers, 0.25, 1e-9);
   }
   write_csv(out, points);

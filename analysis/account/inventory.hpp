@@ -9,7 +9,7 @@
 namespace brokersim {
 
 /// A number of stored copies, by state.
-struct Stock {
+struct Inventory {
   std::array<std::int64_t, count_of<MessageState>> by_state{};
 
   std::int64_t& operator[](MessageState state) { return by_state[index_of(state)]; }

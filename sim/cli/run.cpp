@@ -1,0 +1,59 @@
+#include "analysis/reports/history_csv.hpp"
+#include "analysis/reports/json.hpp"
+#include "analysis/reports/series.hpp"
+#include "analysis/reports/summary.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/cli/progress_bar.hpp"
+#include "sim/engine/run_facts.hpp"
+#include "sim/engine/simulation.hpp"
+
+namespace brokersim {
+namespace {
+
+Exit run(const Arguments& arguments) {
+  const Scenario scenario = ScenarioFile(arguments.operands[0]).load(arguments.load_options());
+  Outputs outputs(arguments, {"json", "history", "series"});
+  std::optional<HistoryCsv> history;
+  std::optional<Series> series;
+  Simulation simulation(scenario);
+  if (std::ostream* out = outputs.find("history")) {
+    simulation.history().subscribe(history.emplace(simulation.history(), *out));
+  }
+  if (outputs.find("series") != nullptr) {
+    simulation.history().subscribe(series.emplace(simulation.history(), simulation.capacity()));
+  }
+
+  ProgressBar bar;
+  const Results results = simulation.run([&](const Progress& progress) {
+    if (bar.is_due()) bar.draw(progress.share, approximately(progress.now.time_since_epoch()) + " simulated");
+  });
+  bar.clear();
+
+  const RunFacts facts = facts_of(scenario);
+  const std::vector<Verdict> verdicts = judge(scenario.expectations, results);
+  if (history) history->flush();
+  if (series) write_csv(*outputs.find("series"), series->points());
+  if (std::ostream* out = outputs.find("json")) write_json(*out, facts, results, verdicts);
+  outputs.commit();
+  write_summary(outputs.terminal(), facts, results, verdicts, outputs.has_colour());
+  if (!results.balances()) return Exit::cannot_finish;
+  return all_passed(verdicts) ? Exit::done : Exit::expectation_failed;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "SCENARIO",
+          "Simulate a scenario and judge its expectations",
+          "scenarios/convoy.yaml --variant no-sessions --json result.json",
+          {variant_flag(),
+           set_flag(),
+           seed_flag(),
+           {"json", "FILE", "write the results as JSON; - is standard output"},
+           {"history", "FILE", "write every event as CSV"},
+           {"series", "FILE", "write rates, depths and utilisation over time as CSV"}},
+          run};
+}
+
+}  // namespace brokersim

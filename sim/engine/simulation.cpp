@@ -1,0 +1,109 @@
+#include "sim/engine/simulation.hpp"
+
+#include "analysis/analysis.hpp"
+#include "models/clients/clients.hpp"
+#include "sim/engine/engine.hpp"
+
+namespace brokersim {
+namespace {
+
+/// A constant, because the length of a batch decides how SimGrid rounds the ends of transfers.
+constexpr int events_per_batch = 1 << 16;
+
+Duration usual_latency(const Scenario& scenario) {
+  const auto* constant = scenario.latency.constant();
+  return constant != nullptr ? from_nanoseconds(constant->value) : 0ns;
+}
+
+}  // namespace
+
+class Simulation::Parts {
+ public:
+  explicit Parts(const Scenario& scenario)
+      : scenario_(scenario),
+        analysis_(history, {scenario.warmup, scenario.duration}),
+        categories_(scenario.families, scenario.service_bus.seed, history),
+        service_(scenario.service_bus, scenario.costs, usual_latency(scenario), history),
+        world_{.service = service_, .categories = categories_, .latency = scenario.latency} {
+    history.subscribe(analysis_);
+  }
+  ~Parts() { history.unsubscribe_all(); }
+
+  [[nodiscard]] double capacity() const { return service_.capacity.per_second(); }
+
+  Results run(const std::function<void(const Progress&)>& on_progress) {
+    Engine engine;
+    if (!service_.broker.install(scenario_.entities).empty())
+      throw std::logic_error("the topology was not checked");
+    clients_.emplace(world_, scenario_.producers, scenario_.consumers, scenario_.entities,
+                     Time(scenario_.duration.value_or(forever)));
+    engine.run([&](Time bound) {
+      if (on_progress) on_progress(progress());
+      return run_ahead(bound);
+    });
+    service_.broker.take_census();
+    Results results = analysis_.finish(is_unfinished_);
+    history.unsubscribe_all();
+    return results;
+  }
+
+  History history;
+
+ private:
+  std::optional<Time> run_ahead(Time bound) {
+    for (int left = events_per_batch; left > 0; --left) {
+      const Time next = service_.next_time();
+      const Time first = std::min(next, bound);
+      if ((clients_->producers_stopped_at() != never || first == never) && ends_before(first))
+        return std::nullopt;
+      if (next >= bound) return bound;
+      service_.step(next);
+    }
+    return history.now;
+  }
+
+  /// Once the producers have stopped, the run goes on while a message can move, for at most `drain`.
+  bool ends_before(Time next) {
+    const Time stopped = std::min(clients_->producers_stopped_at(), history.now);
+    const Time drain_start = std::max(stopped, Time(scenario_.duration.value_or(0s)));
+    if (next <= std::max(history.now, drain_start)) return false;
+    const Time horizon = later(drain_start, scenario_.drain);
+    is_unfinished_ = service_.has_work(horizon) || clients_->has_work();
+    if (is_unfinished_ && next <= horizon && next != never) return false;
+    history.now = std::max(history.now, is_unfinished_ && horizon != never ? horizon : drain_start);
+    return true;
+  }
+
+  [[nodiscard]] Progress progress() const {
+    if (scenario_.duration)
+      return {history.now, std::min(1.0, seconds(history.now) / seconds(*scenario_.duration))};
+    double created = 0;
+    double wanted = 0;
+    for (std::size_t i = 0; i < scenario_.producers.size(); ++i) {
+      if (scenario_.producers[i].count == unlimited) return {history.now};
+      created += static_cast<double>(clients_->producers[i]->created());
+      wanted += static_cast<double>(scenario_.producers[i].count);
+    }
+    return {history.now, wanted > 0 ? created / wanted : 1};
+  }
+
+  // Each part may hold messages of those above it.
+  const Scenario& scenario_;
+  Analysis analysis_;
+  Categories categories_;
+  Service service_;
+  World world_;
+  std::optional<Clients> clients_;
+  bool is_unfinished_ = false;
+};
+
+Simulation::Simulation(const Scenario& scenario) : parts_(std::make_unique<Parts>(scenario)) {}
+Simulation::~Simulation() = default;
+
+History& Simulation::history() { return parts_->history; }
+double Simulation::capacity() const { return parts_->capacity(); }
+Results Simulation::run(const std::function<void(const Progress&)>& on_progress) {
+  return parts_->run(on_progress);
+}
+
+}  // namespace brokersim
