@@ -318,6 +318,8 @@ TEST(BadScenario, TheRest) {
   expect_refused("", "no queue or topic");
   expect_refused("- a", "a map of keys");
   expect_refused("queues: {a: {}\nseed: 1", "not valid YAML");
+  expect_refused("queues:\n  a:\n\tmax_size: 1GB", "has tabs");
+  expect_refused("queues: {a: {}}\ndescription: \"open\nseed: 2\n", "not valid YAML");
   expect_refused("{queues: {a: {}}},", "not valid YAML");
   expect_refused(topology + "---\nseed: 2", "second YAML document");
   expect_refused(topology + "script: []", "not supported");
@@ -478,7 +480,7 @@ TEST(Print, HasTheDefaultsAndLoadsBack) {
   expect_round_trip(ScenarioFile::from_text(varied, "s.yaml"), {.variant = "wide"});
   EXPECT_THAT(ScenarioFile::from_text(with_producer("to: work, count: 1"), "s.yaml").print(),
               AllOf(HasSubstr("tier: ideal"), HasSubstr("queue_send: 94us"), HasSubstr("lock_duration: 1m"),
-                    HasSubstr("$Default: 1=1"), HasSubstr("max_retries: 3"), HasSubstr(" size: 1KB")));
+                    HasSubstr("sql: 1=1"), HasSubstr("max_retries: 3"), HasSubstr(" size: 1KB")));
 }
 
 void expect_documented(const std::vector<loading::KeyInfo>& keys, const std::string& manual) {
