@@ -26,9 +26,15 @@ void Group::scale(std::int64_t instances) {
   while (std::ssize(processors) < instances) {
     processors.push_back(
         std::make_unique<Processor>(*this, name + "#" + std::to_string(processors.size() + 1)));
+    processors.back()->connection.add_latency(added_latency_);
   }
   std::int64_t place = 0;
   for (const auto& processor : processors) processor->set_wanted(place++ < instances);
+}
+
+void Group::add_latency(Duration change) {
+  added_latency_ += change;
+  for (const auto& processor : processors) processor->connection.add_latency(change);
 }
 
 bool Group::has_messages() const {

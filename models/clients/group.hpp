@@ -25,6 +25,7 @@ class Group {
   std::vector<std::unique_ptr<Processor>> processors;
 
   void scale(std::int64_t instances);
+  void add_latency(Duration change);
   /// Whether a receiver could get something to do.
   [[nodiscard]] bool has_messages() const;
   [[nodiscard]] bool has_work();
@@ -33,6 +34,7 @@ class Group {
   void begin_recovery();
   void recover_from(Processor& processor, SequenceNumber from, std::uint64_t round);
 
+  Duration added_latency_{};
   Alarm recovery_;
   std::uint64_t recovery_round_ = 0;
   std::pair<std::size_t, std::size_t> last_busy_;  ///< a processor and its receiver

@@ -57,12 +57,14 @@ Engine::Engine() {
   for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], nullptr, &handlers[i]);
   engine_ = std::make_unique<s4u::Engine>("brokersim");
   for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &handlers[i], nullptr);
+  // The default model multiplies latencies by 13.01 and adds acknowledgements to the way back.
+  s4u::Engine::set_config("network/model:CM02");
+  s4u::Engine::set_config("network/crosstraffic:0");
 }
 
 Engine::~Engine() = default;
 
 void Engine::run(const RunAhead& run_ahead) {
-  s4u::create_full_zone("world")->seal();
   const auto model = std::make_shared<CalendarModel>(run_ahead);
   engine_->add_model(model);
   engine_->run();

@@ -3,6 +3,8 @@
 #include "analysis/analysis.hpp"
 #include "models/clients/clients.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/engine/platform.hpp"
+#include "sim/timeline/timeline.hpp"
 
 namespace brokersim {
 namespace {
@@ -15,6 +17,14 @@ Duration usual_latency(const Scenario& scenario) {
   return constant != nullptr ? from_nanoseconds(constant->value) : 0ns;
 }
 
+std::vector<std::string> hosts_of(const Scenario& scenario) {
+  std::vector<std::string> hosts;
+  for (const ProducerSpec& producer : scenario.producers) hosts.push_back(producer.host);
+  for (const ConsumerSpec& consumer : scenario.consumers) hosts.push_back(consumer.host);
+  std::erase(hosts, "");
+  return hosts;
+}
+
 }  // namespace
 
 class Simulation::Parts {
@@ -24,7 +34,12 @@ class Simulation::Parts {
         analysis_(history, {scenario.warmup, scenario.duration}),
         categories_(scenario.families, scenario.service_bus.seed, history),
         service_(scenario.service_bus, scenario.costs, usual_latency(scenario), history),
-        world_{.service = service_, .categories = categories_, .latency = scenario.latency} {
+        platform_(scenario.platform, hosts_of(scenario), service_.calendar),
+        world_{.service = service_,
+               .categories = categories_,
+               .latency = scenario.latency,
+               .find_host = [this](const std::string& name) { return platform_.find_host(name); }},
+        timeline_(scenario.timeline, world_, clients_) {
     history.subscribe(analysis_);
   }
   ~Parts() { history.unsubscribe_all(); }
@@ -32,12 +47,13 @@ class Simulation::Parts {
   [[nodiscard]] double capacity() const { return service_.capacity.per_second(); }
 
   Results run(const std::function<void(const Progress&)>& on_progress) {
-    Engine engine;
     if (!service_.broker.install(scenario_.entities).empty())
       throw std::logic_error("the topology was not checked");
-    clients_.emplace(world_, scenario_.producers, scenario_.consumers, scenario_.entities,
+    std::vector<EntityDescription> entities = scenario_.entities;
+    entities.insert(entities.end(), scenario_.later_entities.begin(), scenario_.later_entities.end());
+    clients_.emplace(world_, scenario_.producers, scenario_.consumers, entities,
                      Time(scenario_.duration.value_or(forever)));
-    engine.run([&](Time bound) {
+    engine_.run([&](Time bound) {
       if (on_progress) on_progress(progress());
       return run_ahead(bound);
     });
@@ -53,10 +69,11 @@ class Simulation::Parts {
   std::optional<Time> run_ahead(Time bound) {
     for (int left = events_per_batch; left > 0; --left) {
       const Time next = service_.next_time();
+      if (platform_.has_news() && next > history.now) break;
       const Time first = std::min(next, bound);
       if ((clients_->producers_stopped_at() != never || first == never) && ends_before(first))
         return std::nullopt;
-      if (next >= bound) return bound;
+      if (next >= bound && next > history.now) return bound;
       service_.step(next);
     }
     return history.now;
@@ -68,7 +85,7 @@ class Simulation::Parts {
     const Time drain_start = std::max(stopped, Time(scenario_.duration.value_or(0s)));
     if (next <= std::max(history.now, drain_start)) return false;
     const Time horizon = later(drain_start, scenario_.drain);
-    is_unfinished_ = service_.has_work(horizon) || clients_->has_work();
+    is_unfinished_ = service_.has_work(horizon) || clients_->has_work() || timeline_.has_work();
     if (is_unfinished_ && next <= horizon && next != never) return false;
     history.now = std::max(history.now, is_unfinished_ && horizon != never ? horizon : drain_start);
     return true;
@@ -92,8 +109,11 @@ class Simulation::Parts {
   Analysis analysis_;
   Categories categories_;
   Service service_;
+  Engine engine_;
+  Platform platform_;
   World world_;
   std::optional<Clients> clients_;
+  Timeline timeline_;
   bool is_unfinished_ = false;
 };
 

@@ -63,7 +63,7 @@ void add_client_keys(Section<Client>& section) {
       .key("retry", &Client::retry, retry_keys().type(), "the SDK's retry policy")
       .with_defaults()
       .key("rights", &Client::rights, rights(), "its rights on the namespace, or by queue and topic")
-      .unsupported("host");
+      .key("host", &Client::host, host(), "the host of the platform that it runs on");
 }
 
 template void add_client_keys(Section<ProducerSpec>&);

@@ -181,7 +181,13 @@ Type<ConsumerSpec> consumer() {
         .key("instances", &C::instances, integer(0, 1'000'000), "processors for each source")
         .key("processing", &C::processing, distribution(Measure::time_or_never),
              "the time of one handler run")
-        .unsupported("cpu")
+        .key("cpu", &ConsumerSpec::cpu, distribution(Measure::time),
+             "the time of one core that a call needs, after processing")
+        .then([](Node& node, ConsumerSpec& /*consumer*/, Reader& reader) {
+          if (node.has("cpu") && !node.has("host"))
+            reader.report(node.at("cpu"), "cpu needs cores to run on",
+                          "add `host`, and declare it under platform.hosts");
+        })
         .key("batch", &C::batch, integer(1), "messages in one handler run")
         .key("batch_wait", &C::batch_wait, duration(), "the wait for more messages after the first")
         .only("with a batch above 1", {"batch"},

@@ -87,22 +87,6 @@ const Section<CorrelationFilter>& correlation_keys() {
   return section;
 }
 
-const Section<RuleOptions>& rule_keys() {
-  using R = RuleOptions;
-  static const auto section =
-      Section<R>("a rule")
-          .key("sql", &R::sql, text(), "a SQL filter")
-          .key("correlation", &R::correlation, correlation_keys().type(), "fields that must all be equal")
-          .key("action", &R::action, text(), "SET and REMOVE steps for this rule's copy")
-          .key("parameters", &R::parameters, parameters(), "the values of @names in sql")
-          .only("with sql; an action takes action_parameters", {"sql"},
-                [](const R& rule, const Reader& /*reader*/) { return !rule.sql.empty(); })
-          .key("action_parameters", &R::action_parameters, parameters(), "the values of @names in action")
-          .only("with action", {"action"},
-                [](const R& rule, const Reader& /*reader*/) { return !rule.action.empty(); });
-  return section;
-}
-
 Type<std::vector<RuleOptions>> rules() {
   Type<std::vector<RuleOptions>> type = collection_of(rule());
   type.show = [](const std::vector<RuleOptions>& defaults) {
@@ -146,17 +130,13 @@ const Section<EntityDescription>& description_keys(Role role) {
   return role == Role::queue ? queue : role == Role::topic ? topic : subscription;
 }
 
-bool has_bad_part(const Node& node) {
-  return node.is_bad() || std::ranges::any_of(node.children, has_bad_part);
-}
-
 void report(const Objection& objection, Reader& reader) {
   const Node& entity = *reader.entity_nodes[objection.entity];
   constexpr std::string_view rules_prefix = "rules.";
   const Node& blamed = objection.key.starts_with(rules_prefix)
                            ? entity.at("rules").at(objection.key.substr(rules_prefix.size()))
                            : entity.at(objection.key);
-  if (&blamed != &entity && has_bad_part(blamed)) return;
+  if (&blamed != &entity && blamed.has_bad_part()) return;
   if (objection.key.starts_with("forward_") && entities_are_missing(reader)) return;
   reader.report(blamed, objection.cause, objection.remedy);
 }
@@ -172,6 +152,7 @@ void finish_topology(Node& root, Scenario& scenario, Reader& reader) {
         *to = found->path();
     }
   }
+  declare_later_entities(root, reader);
   if (reader.completing) return;
   if (scenario.entities.empty() && !entities_are_missing(reader)) {
     reader.report(root, "the scenario has no queue or topic", "declare one, as in `queues: {work: {}}`");
@@ -179,7 +160,9 @@ void finish_topology(Node& root, Scenario& scenario, Reader& reader) {
   }
   NamespaceOptions service_bus = scenario.service_bus;
   if (reader.failed({"namespace", "tier", "messaging_units", "partitions"})) service_bus = {};
-  for (const Objection& objection : check_topology(service_bus, scenario.entities)) report(objection, reader);
+  for (const Objection& objection :
+       check_topology(service_bus, std::span(scenario.entities).first(reader.declared_entities)))
+    report(objection, reader);
 }
 
 }  // namespace
@@ -189,6 +172,22 @@ const Section<EntityOptions>& entity_keys(Role role) {
   static const auto topic = declare_entity(Role::topic, "a topic");
   static const auto subscription = declare_entity(Role::subscription, "a subscription");
   return role == Role::queue ? queue : role == Role::topic ? topic : subscription;
+}
+
+const Section<RuleOptions>& rule_keys() {
+  using R = RuleOptions;
+  static const auto section =
+      Section<R>("a rule")
+          .key("sql", &R::sql, text(), "a SQL filter")
+          .key("correlation", &R::correlation, correlation_keys().type(), "fields that must all be equal")
+          .key("action", &R::action, text(), "SET and REMOVE steps for this rule's copy")
+          .key("parameters", &R::parameters, parameters(), "the values of @names in sql")
+          .only("with sql; an action takes action_parameters", {"sql"},
+                [](const R& rule, const Reader& /*reader*/) { return !rule.sql.empty(); })
+          .key("action_parameters", &R::action_parameters, parameters(), "the values of @names in action")
+          .only("with action", {"action"},
+                [](const R& rule, const Reader& /*reader*/) { return !rule.action.empty(); });
+  return section;
 }
 
 Type<RuleOptions> rule() {

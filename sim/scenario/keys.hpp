@@ -11,6 +11,7 @@ std::vector<std::pair<std::string, std::string>> assumed_values(const Scenario& 
 
 /// The properties of a queue, a topic or a subscription.
 const Section<EntityOptions>& entity_keys(Role role);
+const Section<RuleOptions>& rule_keys();
 /// A SQL filter, or `{sql | correlation, action}`. The caller gives it its name.
 Type<RuleOptions> rule();
 /// Adds `queues` and `topics`, and checks the topology once they are read.
@@ -20,6 +21,17 @@ const Section<MessageFields>& message_keys();
 const Section<FamilySpec>& family_keys();
 Type<ProducerSpec> producer();
 Type<ConsumerSpec> consumer();
+
+/// The keys of a timeline entry, or of a script's `do` step. The role matters to `create` and `update`.
+const Section<Intervention>& intervention_keys(Verb verb, Role role, bool is_timed);
+/// A script's `do` step, once the caller has taken its own keys out of the node.
+Type<Intervention> intervention();
+/// Lets everything name the entities that the timeline or the script creates.
+void declare_later_entities(const Node& root, Reader& reader);
+void read_timeline(Node& node, Scenario& scenario, Reader& reader);
+
+Type<PlatformSpec> platform();
+Type<std::string> host();
 
 /// Adds what producers and consumers share.
 template <class Client>

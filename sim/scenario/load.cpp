@@ -143,6 +143,10 @@ std::vector<std::string> ScenarioFile::variants() const {
 Scenario ScenarioFile::load(const LoadOptions& options) const {
   Reader reader;
   source_->read(options, reader);
+  auto& entities = reader.scenario.entities;
+  reader.scenario.later_entities.assign(
+      entities.begin() + static_cast<std::ptrdiff_t>(reader.declared_entities), entities.end());
+  entities.resize(reader.declared_entities);
   reader.scenario.file = source_->name;
   reader.scenario.variant = options.variant;
   return std::move(reader.scenario);

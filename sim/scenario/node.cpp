@@ -19,6 +19,8 @@ std::string letters(std::string_view word) {
 
 }  // namespace
 
+bool Node::has_bad_part() const { return is_bad() || std::ranges::any_of(children, &Node::has_bad_part); }
+
 const Node* Node::find(std::string_view name) const {
   const auto found = std::ranges::find(children, name, &Node::key);
   return found == children.end() ? nullptr : &*found;

@@ -39,6 +39,8 @@ struct Node {
   [[nodiscard]] bool is_map() const { return kind == Kind::map; }
   [[nodiscard]] bool is_bad() const { return kind == Kind::bad; }
 
+  [[nodiscard]] bool has_bad_part() const;
+
   [[nodiscard]] const Node* find(std::string_view name) const;
   [[nodiscard]] Node* find(std::string_view name);
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }

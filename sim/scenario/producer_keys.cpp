@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "models/base/quantity.hpp"
-#include "sim/scenario/document.hpp"
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/paths.hpp"
 #include "sim/scenario/scalars.hpp"
@@ -29,16 +28,6 @@ const Section<Stage>& stage_keys() {
           .key("rate", &Stage::rate, rate(false), "the rate at its end")
           .required();
   return section;
-}
-
-Type<std::filesystem::path> file() {
-  return {{"file"}, [](Node& node, Reader& reader) {
-            if (text_of(node).empty()) refuse(node, "the path is empty", "name a file");
-            std::filesystem::path path = named_path(node);
-            if (reader.completing)
-              node.text = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-            return path;
-          }};
 }
 
 const Section<TraceSpec>& trace_keys() {

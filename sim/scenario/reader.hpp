@@ -21,6 +21,8 @@ class Reader {
   Scenario scenario;
   std::vector<const Node*> entity_nodes;                       ///< beside `scenario.entities`
   std::unordered_map<std::string, std::size_t> entity_places;  ///< by folded path
+  std::size_t declared_entities = 0;  ///< until the load ends, the later entities follow these
+  std::vector<std::string> host_names;
   std::set<std::string, std::less<>> family_names;
   Vocabulary vocabulary;
   bool has_bundles = false;

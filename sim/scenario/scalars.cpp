@@ -9,6 +9,7 @@
 
 #include "models/base/quantity.hpp"
 #include "models/base/text.hpp"
+#include "sim/scenario/document.hpp"
 
 namespace brokersim::loading {
 namespace {
@@ -97,6 +98,16 @@ Value value_of(const Node& node) {
   }
   if (const std::optional<double> real = finite(text); real && base == 10) return *real;
   return text;
+}
+
+Type<std::filesystem::path> file() {
+  return {{"file"}, [](Node& node, Reader& reader) {
+            if (text_of(node).empty()) refuse(node, "the path is empty", "name a file");
+            std::filesystem::path path = named_path(node);
+            if (reader.completing)
+              node.text = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+            return path;
+          }};
 }
 
 Type<std::string> text() {

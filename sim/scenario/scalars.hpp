@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,8 @@ double fraction_of(const Node& node);
 Value value_of(const Node& node);
 
 Type<std::string> text();
+/// Ready to open, though it is written relative to the file that names it.
+Type<std::filesystem::path> file();
 Type<bool> flag();
 Type<std::int64_t> integer(std::int64_t min, std::int64_t max = 1'000'000'000);
 /// A whole number from 1, or `unlimited`.

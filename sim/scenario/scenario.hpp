@@ -8,9 +8,14 @@
 #include "models/broker/topology.hpp"
 #include "models/clients/specs.hpp"
 #include "models/service/costs.hpp"
+#include "models/service/prices.hpp"
 #include "models/workload/family.hpp"
+#include "sim/engine/platform_spec.hpp"
+#include "sim/timeline/intervention.hpp"
 
 namespace brokersim {
+
+struct Script;
 
 /// A scenario that has been expanded and checked. Every path in it is a declared entity's own spelling.
 struct Scenario {
@@ -23,10 +28,15 @@ struct Scenario {
   Distribution latency;
   NamespaceOptions service_bus;  ///< the seed and the assumptions too
   Costs costs;
-  std::vector<EntityDescription> entities;  ///< each topic before its subscriptions
+  Prices prices;
+  PlatformSpec platform;
+  std::vector<EntityDescription> entities;        ///< each topic before its subscriptions
+  std::vector<EntityDescription> later_entities;  ///< that only the timeline or the script creates
   std::vector<FamilySpec> families;
   std::vector<ProducerSpec> producers;
   std::vector<ConsumerSpec> consumers;
+  std::vector<Intervention> timeline;
+  std::shared_ptr<const Script> script;  ///< null in a timed scenario
   std::vector<Expectation> expectations;
 };
 

@@ -29,6 +29,27 @@ const Section<Costs>& cost_keys() {
   return section;
 }
 
+const Section<Prices>& price_keys() {
+  using P = Prices;
+  static const auto section =
+      Section<P>("prices")
+          .key("currency", &P::currency, text(), "the currency of these prices")
+          .key("as_of", &P::as_of, text(), "when they held")
+          .key("basic_per_million", &P::basic_per_million, number(0), "a million operations on basic")
+          .key("standard_per_hour", &P::standard_per_hour, number(0), "the base charge of standard")
+          .key("standard_included_millions", &P::standard_included_millions, number(0),
+               "the operations a month that it includes")
+          .key("standard_per_million", &P::standard_per_million, number(0),
+               "a million more, up to 100 million")
+          .key("standard_per_million_over_100", &P::standard_per_million_over_100, number(0),
+               "a million more, up to 2,500 million")
+          .key("standard_per_million_over_2500", &P::standard_per_million_over_2500, number(0),
+               "a million beyond that")
+          .key("premium_per_unit_hour", &P::premium_per_unit_hour, number(0),
+               "an hour of one messaging unit");
+  return section;
+}
+
 const Section<S>& namespace_keys() {
   using N = NamespaceOptions;
   static const auto section =
@@ -40,7 +61,8 @@ const Section<S>& namespace_keys() {
                  &S::service_bus)
           .key("costs", &S::costs, cost_keys().type(), "the capacity model")
           .with_defaults()
-          .unsupported("prices")
+          .key("prices", &S::prices, price_keys().type(), "the list prices behind a monthly cost")
+          .with_defaults()
           .then([](Node& node, S& scenario, Reader& reader) {
             if (reader.failed({"tier", "messaging_units", "partitions"})) return;
             for (const Objection& objection : check_namespace(scenario.service_bus)) {
@@ -139,14 +161,14 @@ Section<S> declare_scenario() {
                       "the disputed rules")
                  .with_defaults(),
              &S::service_bus)
-      .unsupported("platform");
+      .key("platform", &S::platform, platform(), "the links and hosts that clients use");
   add_entity_keys(keys);
   return keys
       .key("categories", &S::families, collection_of(family_keys().type()), "families of categories, by name")
       .key("producers", &S::producers, collection_of(producer()), "the producers, by name")
       .key("consumers", &S::consumers, collection_of(consumer()), "the consumers, by name")
       .then(finish_clients)
-      .unsupported("timeline")
+      .key("timeline", {"timeline"}, "what operators and faults do, and when", read_timeline)
       .unsupported("script")
       .key("expect", {"expectations"}, "what must hold at the end", read_expectations);
 }

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "models/clients/clients.hpp"
+#include "sim/timeline/intervention.hpp"
+
+namespace brokersim {
+
+/// Carries out a scenario's interventions at their times.
+class Timeline {
+ public:
+  /// Make it before the clients, so that what it does at an instant comes before what they do.
+  Timeline(std::span<const Intervention> interventions, World& world, std::optional<Clients>& clients);
+
+  /// An entry that happens once is still to come, or a partition is still to recover.
+  [[nodiscard]] bool has_work() const { return awaited_ > 0; }
+
+ private:
+  class Entry {
+   public:
+    Entry(Timeline& timeline, const Intervention& spec, const std::string& name);
+
+   private:
+    void schedule(Time time);
+    void happen();
+    void act_on_broker();
+    void manage();
+    void act_on(Group& group);
+    void act_on(Processor& processor) const;
+    void change_latency(Duration change);
+    void begin_spell();
+    void end_spell();
+    [[nodiscard]] bool keeps_run_going() const {
+      return spec_.verb == Verb::partition_down && spec_.lasting != forever;
+    }
+
+    Timeline& timeline_;
+    Service& service_;
+    const Intervention& spec_;
+    Random times_, victims_;
+    bool is_in_spell_ = false;
+    Alarm spell_;  ///< the end of what lasts
+  };
+
+  World& world_;
+  std::optional<Clients>& clients_;
+  std::deque<Entry> entries_;
+  std::int64_t awaited_ = 0;
+};
+
+}  // namespace brokersim
