@@ -6,10 +6,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+option(BROKERSIM_CLI "Build the program, which needs SimGrid, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(BROKERSIM_TESTS "Build the tests, which need GoogleTest" ON)
 option(BROKERSIM_BENCH "Build the benchmark's baselines, which need ns-3" OFF)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
@@ -38,14 +39,9 @@ function(add_layer name)
 endfunction()
 
 find_package(absl REQUIRED)
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
-find_package(Eigen3 REQUIRED)
+find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(pegtl REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
 
 add_layer(history FOLDERS models/base models/message models/history)
 target_link_libraries(history PUBLIC absl::strings fmt::fmt)
@@ -54,6 +50,22 @@ add_layer(models FOLDERS models/sql models/broker models/service models/workload
                  SEES models/base models/message models/history)
 target_link_libraries(models PUBLIC history absl::btree absl::flat_hash_map absl::node_hash_map Boost::headers
                              PRIVATE taocpp::pegtl re2)
+
+add_layer(brokersim_core FOLDERS models/library SEES models/base models/message models/history models/sql models/broker)
+target_link_libraries(brokersim_core PRIVATE models)
+target_include_directories(brokersim_core INTERFACE models/library ${PROJECT_BINARY_DIR}/layers/brokersim_core)
+target_compile_features(brokersim_core INTERFACE cxx_std_20)
+add_library(brokersim::core ALIAS brokersim_core)
+if(NOT BROKERSIM_CLI)
+  return()
+endif()
+
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(Eigen3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
 
 add_layer(analysis FOLDERS analysis SEES models/base models/message models/history)
 target_link_libraries(analysis PUBLIC history absl::flat_hash_map Boost::headers nlohmann_json::nlohmann_json

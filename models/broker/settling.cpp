@@ -84,7 +84,7 @@ Refusal Broker::check_settlement(const Delivery& delivery, const Settlement& set
       history_.record({.kind = EventKind::lock_lost,
                        .error = refusal.error,
                        .entity = entity.id,
-                       .message = &delivery.message(),
+                       .message = delivery.copy ? delivery.copy->message : nullptr,
                        .copy = delivery.copy.get(),
                        .client = caller.client,
                        .amount = delivery.delivery_count});

@@ -61,6 +61,7 @@ def rows(build: Path) -> list[Row]:
     return [
         ns3,
         Row("work queue, brokersim", run("scenarios/work-queue.yaml", "--set", f"messages={messages}"), ns3),
+        Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
     ]
 
 
