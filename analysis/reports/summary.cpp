@@ -205,8 +205,10 @@ class Summary {
     std::size_t width = 0;
     for (const Verdict& verdict : verdicts) width = std::max(width, verdict.text.size());
     for (const Verdict& verdict : verdicts) {
-      terminal_.line(fmt::format("{}  {:<{}}  measured: {}", verdict.passed ? "pass" : "FAIL", verdict.text,
-                                 width, verdict.measured),
+      const std::string place =
+          verdict.passed || !verdict.where.file ? "" : "  (" + to_string(verdict.where) + ")";
+      terminal_.line(fmt::format("{}  {:<{}}  measured: {}{}", verdict.passed ? "pass" : "FAIL", verdict.text,
+                                 width, verdict.measured, place),
                      verdict.passed ? Tone::good : Tone::bad);
     }
   }

@@ -112,7 +112,8 @@ class ServiceBus::Core {
   }
 
   Reply<std::int64_t> send(std::string_view to, std::span<const Message> messages) {
-    if (transaction) return reply<std::int64_t>(enlist_batch(broker, *transaction, resolve(to), messages, caller));
+    if (transaction)
+      return reply<std::int64_t>(enlist_batch(broker, *transaction, resolve(to), messages, caller));
     const auto [refusal, number] = broker.send(resolve(to), messages, caller);
     return reply(refusal, static_cast<std::int64_t>(number));
   }
@@ -254,7 +255,9 @@ Reply<> ServiceBus::renew(const ReceivedMessage& message) {
                                          : core_->broker.renew(delivery, {}).refusal);
 }
 
-Reply<AcceptedSession> ServiceBus::accept_session(std::string_view path) { return core_->accept(path, nullptr); }
+Reply<AcceptedSession> ServiceBus::accept_session(std::string_view path) {
+  return core_->accept(path, nullptr);
+}
 
 Reply<AcceptedSession> ServiceBus::accept_session(std::string_view path, const std::string& session_id) {
   return core_->accept(path, &session_id);

@@ -25,6 +25,15 @@ void grant(Node& list, const std::string& entity, Rights& rights) {
   }
 }
 
+void check_times(const Node& node, const ClientSpec& client, Reader& reader) {
+  if (client.stop > client.start) return;
+  reader.report(node.at("stop"),
+                quote(node.key) + " stops at " + to_string(client.stop) + ", before it has started",
+                "put stop after start, which is " + to_string(client.start));
+}
+
+}  // namespace
+
 Type<Rights> rights() {
   return {{.kind = "rights", .choices = choice<Right>().form.choices},
           [](Node& node, Reader& reader) {
@@ -44,15 +53,6 @@ Type<Rights> rights() {
             return node;
           }};
 }
-
-void check_times(const Node& node, const ClientSpec& client, Reader& reader) {
-  if (client.stop > client.start) return;
-  reader.report(node.at("stop"),
-                quote(node.key) + " stops at " + to_string(client.stop) + ", before it has started",
-                "put stop after start, which is " + to_string(client.start));
-}
-
-}  // namespace
 
 template <class Client>
 void add_client_keys(Section<Client>& section) {

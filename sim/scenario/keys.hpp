@@ -30,6 +30,10 @@ Type<Intervention> intervention();
 void declare_later_entities(const Node& root, Reader& reader);
 void read_timeline(Node& node, Scenario& scenario, Reader& reader);
 
+void read_script(Node& node, Scenario& scenario, Reader& reader);
+Type<std::vector<Expectation>> expectations();
+Type<Rights> rights();
+
 Type<PlatformSpec> platform();
 Type<std::string> host();
 

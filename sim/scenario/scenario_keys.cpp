@@ -118,8 +118,9 @@ void finish_clients(Node& /*node*/, S& /*scenario*/, Reader& reader) {
   }
 }
 
-void read_expectations(Node& node, S& scenario, Reader& reader) {
+std::vector<Expectation> read_expectations(Node& node, Reader& reader) {
   expect_list(node);
+  std::vector<Expectation> parsed;
   const bool names_are_missing =
       entities_are_missing(reader) || reader.failed({"consumers", "handler", "reason"});
   read_items(node, reader, [&](Node& item) {
@@ -130,9 +131,13 @@ void read_expectations(Node& node, S& scenario, Reader& reader) {
     const bool uses_names =
         item.text.find('(') != std::string::npos || item.text.find("dead_lettered.") != std::string::npos;
     if (reader.completing || (names_are_missing && uses_names)) return;
-    scenario.expectations.push_back(parse_expectation(item.text, item.where, reader.vocabulary));
+    parsed.push_back(parse_expectation(item.text, item.where, reader.vocabulary));
   });
+  return parsed;
 }
+
+bool is_timed(const S& scenario, const Reader& /*reader*/) { return scenario.script == nullptr; }
+constexpr std::string_view timed = "in a scenario that has no script";
 
 Section<S> declare_scenario() {
   Section<S> keys("a scenario");
@@ -149,10 +154,14 @@ Section<S> declare_scenario() {
                                                "the seed of every random draw"),
              &S::service_bus)
       .key("duration", &S::duration, duration(1ns), "when producers stop")
+      .only(timed, {}, is_timed)
       .key("warmup", &S::warmup, duration(), "the time left out of throughput and latency")
+      .only(timed, {}, is_timed)
       .then(check_warmup)
       .key("drain", &S::drain, duration_or_never(), "the longest that the run goes on after its producers")
+      .only(timed, {}, is_timed)
       .key("latency", &S::latency, distribution(Measure::latency), "one way, from client to broker")
+      .only(timed, {}, is_timed)
       .key("namespace", namespace_keys().form(), "the tier and its capacity",
            [](Node& node, S& scenario, Reader& reader) { namespace_keys().read(node, scenario, reader); })
       .with_defaults()
@@ -161,16 +170,21 @@ Section<S> declare_scenario() {
                       "the disputed rules")
                  .with_defaults(),
              &S::service_bus)
-      .key("platform", &S::platform, platform(), "the links and hosts that clients use");
+      .key("platform", &S::platform, platform(), "the links and hosts that clients use")
+      .only(timed, {}, is_timed);
   add_entity_keys(keys);
   return keys
       .key("categories", &S::families, collection_of(family_keys().type()), "families of categories, by name")
+      .only(timed, {}, is_timed)
       .key("producers", &S::producers, collection_of(producer()), "the producers, by name")
+      .only(timed, {}, is_timed)
       .key("consumers", &S::consumers, collection_of(consumer()), "the consumers, by name")
+      .only(timed, {}, is_timed)
       .then(finish_clients)
       .key("timeline", {"timeline"}, "what operators and faults do, and when", read_timeline)
-      .unsupported("script")
-      .key("expect", {"expectations"}, "what must hold at the end", read_expectations);
+      .only(timed, {}, is_timed)
+      .key("script", {"steps"}, "steps that drive the broker, in place of clients", read_script)
+      .key("expect", &S::expectations, expectations(), "what must hold at the end");
 }
 
 }  // namespace
@@ -185,6 +199,8 @@ std::vector<std::pair<std::string, std::string>> assumed_values(const Scenario& 
   }
   return values;
 }
+
+Type<std::vector<Expectation>> expectations() { return {{"expectations"}, read_expectations}; }
 
 const Section<Scenario>& scenario_keys() {
   static const Section<S> section = declare_scenario();

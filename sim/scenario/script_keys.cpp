@@ -56,13 +56,15 @@ Section<Step> declare(StepKind kind) {
   if (kind != intervene) keys.key(name_of(kind), {"operand"}, "what the step acts on", read_later);
   if (kind == send) {
     keys.embed(sent_keys(), &Step::fields)
-        .key("batch", sent_keys().form("batch"), "a count of messages, or a list of their own fields", read_batch);
+        .key("batch", sent_keys().form("batch"), "a count of messages, or a list of their own fields",
+             read_batch);
   }
   if (kind == cancel || kind == receive_deferred)
     keys.key("from", {"path"}, "the entity or session, if not the named message's own", read_later);
   if (kind == receive || kind == receive_deferred)
     keys.key("receive_mode", &Step::mode, choice<ReceiveMode>(), "whether messages are locked or removed");
-  if (kind == receive || kind == peek) keys.key("count", &Step::count, integer(1), "the most messages to take");
+  if (kind == receive || kind == peek)
+    keys.key("count", &Step::count, integer(1), "the most messages to take");
   if (kind == peek) {
     keys.key("start", &Step::start, integer(0, unlimited), "the lowest sequence number to show")
         .key("cursor", &Step::cursor, text(), "a receiver that goes on after its last peek");
@@ -187,13 +189,16 @@ script::Expected read_expected(Node& node, StepKind kind, Subject subject, Reade
     return expected;
   }
   if (!node.is_map() || node.children.empty()) {
-    refuse(node, std::string(name_of(kind)) + " cannot expect " + (node.is_map() ? "an empty map" : node.describe()),
-           named<Error>(node.text)            ? "write {error: " + node.text + "}"
-           : may_be_empty                     ? "write `nothing`, {error: NAME} or {FIELD: VALUE}"
-           : kind == StepKind::accept_session ? "where no session is free, write {error: ServiceTimeout}"
-                                              : "write {error: NAME}, or leave it out to expect success");
+    refuse(
+        node,
+        std::string(name_of(kind)) + " cannot expect " + (node.is_map() ? "an empty map" : node.describe()),
+        named<Error>(node.text)            ? "write {error: " + node.text + "}"
+        : may_be_empty                     ? "write `nothing`, {error: NAME} or {FIELD: VALUE}"
+        : kind == StepKind::accept_session ? "where no session is free, write {error: ServiceTimeout}"
+                                           : "write {error: NAME}, or leave it out to expect success");
   }
-  expected.of_all = read_fields(node, subject, has_messages ? Names{"error", "count"} : Names{"error"}, reader);
+  expected.of_all =
+      read_fields(node, subject, has_messages ? Names{"error", "count"} : Names{"error"}, reader);
   if (Node* count = node.find("count")) {
     expected.count = integer(0).read(*count, reader);
     expected.where = count->where;

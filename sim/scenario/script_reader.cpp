@@ -21,16 +21,22 @@ using script::Subject;
 constexpr double most_operations = 10'000'000;
 constexpr int most_years = 200;
 
-bool is_number(const Node& node) { return !text_of(node).empty() && std::ranges::all_of(node.text, absl::ascii_isdigit); }
+bool is_number(const Node& node) {
+  return !text_of(node).empty() && std::ranges::all_of(node.text, absl::ascii_isdigit);
+}
 
 /// The node's items, if it is a list, or else itself.
-std::span<Node> one_or_more(Node& node) { return node.is_list() ? std::span(node.children) : std::span(&node, 1); }
+std::span<Node> one_or_more(Node& node) {
+  return node.is_list() ? std::span(node.children) : std::span(&node, 1);
+}
 
 /// The path without the ending of a sub-queue.
 std::string owner_of(const std::string& path) { return Selector(path).owners(); }
 
 std::string_view noun_for(Subject subject) {
-  return subject == Subject::session ? "session" : subject == Subject::number ? "sent message" : "received message";
+  return subject == Subject::session  ? "session"
+         : subject == Subject::number ? "sent message"
+                                      : "received message";
 }
 
 /// Lets a `check` name the reasons and the categories of later steps too.
@@ -38,7 +44,8 @@ void gather_vocabulary(const Node& node, Vocabulary& vocabulary) {
   if (node.has("dead_letter") && node.has("reason")) vocabulary.reasons.push_back(node.at("reason").text);
   if (node.has("send")) {
     const auto has_session = [](const Node& fields) { return fields.has("session_id"); };
-    vocabulary.has_categories |= has_session(node) || std::ranges::any_of(node.at("batch").children, has_session);
+    vocabulary.has_categories |=
+        has_session(node) || std::ranges::any_of(node.at("batch").children, has_session);
   }
   for (const Node& child : node.children) gather_vocabulary(child, vocabulary);
 }
@@ -164,7 +171,8 @@ class ScriptReader {
   void read_settlement(Node& operand, Step& step) {
     static_assert(index_of(StepKind::release) - index_of(StepKind::complete) ==
                   static_cast<std::size_t>(Disposition::release));
-    step.settlement.disposition = static_cast<Disposition>(index_of(step.kind) - index_of(StepKind::complete));
+    step.settlement.disposition =
+        static_cast<Disposition>(index_of(step.kind) - index_of(StepKind::complete));
     for (const Node& item : one_or_more(operand)) step.references.emplace_back(name(item, Subject::message));
     if (step.references.empty()) refuse(operand, "the step settles nothing", "name a received message");
   }
@@ -201,7 +209,8 @@ class ScriptReader {
     if (step.expected && (step.expected->error != Error::none || step.expected->count == 0))
       refuse(as, "the step expects nothing that `as` could name", "remove `as`");
     for (const Node& item : subject == Subject::message ? one_or_more(as) : std::span(&as, 1)) {
-      if (is_number(item)) refuse(item, "a name that is a number would read as a sequence number", "use a word");
+      if (is_number(item))
+        refuse(item, "a name that is a number would read as a sequence number", "use a word");
       if (subject == Subject::session && find_entity(reader_, item.text) != nullptr)
         refuse(item, item.describe() + " is an entity's name too", "give the session another name");
       // A repeated transaction would otherwise meet another kind of thing in its second round.
@@ -230,8 +239,9 @@ class ScriptReader {
     if (given == wanted) return node.text;
     if (failed_names_.contains(node.text)) give_up();
     const std::vector<std::string> known = names_of_kind(wanted);
-    const std::string remedy = known.empty() ? fmt::format("name a {} with `as` in an earlier step", noun_for(wanted))
-                                             : choose_from(node.text, Names(known.begin(), known.end()));
+    const std::string remedy = known.empty()
+                                   ? fmt::format("name a {} with `as` in an earlier step", noun_for(wanted))
+                                   : choose_from(node.text, Names(known.begin(), known.end()));
     refuse(node,
            given == Subject::none
                ? fmt::format("no earlier step names a {} {}", noun_for(wanted), node.describe())
@@ -242,15 +252,18 @@ class ScriptReader {
   /// Only a step that expects an error may name an entity that never exists.
   script::Place entity(const Node& node, const Node& step, bool may_be_session = false) {
     const std::string path = short_path(text_of(node));
-    const bool expects_error = step.has("expect") && (step.at("expect").has("error") || step.at("expect").is_bad());
+    const bool expects_error =
+        step.has("expect") && (step.at("expect").has("error") || step.at("expect").is_bad());
     if (find_entity(reader_, owner_of(path)) != nullptr || expects_error) return {node.text};
     if (!entities_are_missing(reader_) && !failed_names_.contains(node.text)) {
       const char* noun = may_be_session ? "entity or session" : "entity";
-      reader_.report_unknown(node, fmt::format("there is no {} {}", noun, node.describe()), owner_of(path), [&] {
-        std::vector<std::string> known = may_be_session ? names_of_kind(Subject::session) : std::vector<std::string>();
-        known.insert(known.end(), reader_.vocabulary.paths.begin(), reader_.vocabulary.paths.end());
-        return known;
-      });
+      reader_.report_unknown(
+          node, fmt::format("there is no {} {}", noun, node.describe()), owner_of(path), [&] {
+            std::vector<std::string> known =
+                may_be_session ? names_of_kind(Subject::session) : std::vector<std::string>();
+            known.insert(known.end(), reader_.vocabulary.paths.begin(), reader_.vocabulary.paths.end());
+            return known;
+          });
     }
     give_up();
   }
@@ -265,7 +278,8 @@ class ScriptReader {
     operations_ += rounds * static_cast<double>(step.batch_size);
     years_ += rounds * seconds(step.duration) / seconds(365 * 24h);
     if (was_within && operations_ > most_operations)
-      refuse(node, "the script has more than 10,000,000 steps and messages", "repeat less, or send larger messages");
+      refuse(node, "the script has more than 10,000,000 steps and messages",
+             "repeat less, or send larger messages");
     if (was_within && years_ > most_years)
       refuse(node, fmt::format("the script waits for more than {} years", most_years), "wait less");
   }

@@ -46,8 +46,9 @@ Fields message_fields() {
       [](const Message& m) { return number(m.stamp.enqueued_sequence_number); });
   add("hops", integer, [](const Message& m) { return std::int64_t{m.stamp.hops}; });
   for (const std::string_view name : names_of<Header>) {
-    add(name, text,
-        [header = *named<Header>(name)](const Message& m) { return text_or_null(m.properties.text(header)); });
+    add(name, text, [header = *named<Header>(name)](const Message& m) {
+      return text_or_null(m.properties.text(header));
+    });
   }
   fields.push_back({"delivery_count", integer, [](const Answer& a) { return a.delivery.delivery_count; }});
   fields.push_back({"state", state, [](const Answer& a) { return std::string(name_of(a.delivery.state)); }});

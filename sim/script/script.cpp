@@ -36,7 +36,8 @@ class ScriptRun::Parts {
     broker_.take_census();
     ScriptOutcome outcome{analysis_.finish(false), std::move(verdicts_)};
     history.unsubscribe_all();
-    if (passed) std::ranges::move(judge(scenario_.expectations, outcome.results), back_inserter(outcome.verdicts));
+    if (passed)
+      std::ranges::move(judge(scenario_.expectations, outcome.results), back_inserter(outcome.verdicts));
     return outcome;
   }
 
@@ -68,8 +69,10 @@ class ScriptRun::Parts {
     const Refusal refusal = perform(step, answers);
     if (has_failed()) return;
     for (Answer& answer : answers) answer.time = broker_.now();
-    if (auto verdict = judge_step(step, refusal.error, refusal.reason, answers)) verdicts_.push_back(*verdict);
-    for (std::size_t i = 0; i < std::min(step.as.size(), answers.size()); ++i) named_[step.as[i]] = answers[i];
+    if (auto verdict = judge_step(step, refusal.error, refusal.reason, answers))
+      verdicts_.push_back(*verdict);
+    for (std::size_t i = 0; i < std::min(step.as.size(), answers.size()); ++i)
+      named_[step.as[i]] = answers[i];
     broker_.run_until(broker_.now());
   }
 
@@ -124,12 +127,14 @@ class ScriptRun::Parts {
   /// The step's place, or else where its first message came from.
   Source source_of(const Step& step) {
     if (!step.place) return named(step.references.front()).source;
-    return step.place->is_session ? named_.at(step.place->text).source : Source{broker_.resolve(step.place->text)};
+    return step.place->is_session ? named_.at(step.place->text).source
+                                  : Source{broker_.resolve(step.place->text)};
   }
 
   void write(Message& message, const MessageFields& fields) {
     MessageWriter& writer =
-        writers_.try_emplace(&fields, fields, scenario_.service_bus.seed, fmt::format("send {}", writers_.size()))
+        writers_
+            .try_emplace(&fields, fields, scenario_.service_bus.seed, fmt::format("send {}", writers_.size()))
             .first->second;
     const sql::Scope scope{.message = message, .random = ids_, .now = broker_.now()};
     writer.write_plain_session_id(message, scope);
@@ -139,7 +144,8 @@ class ScriptRun::Parts {
   Refusal send(const Step& step, Answers& answers) {
     const Source to = source_of(step);
     const auto record = [&](EventKind kind, const Message& message, Error error) {
-      history.record({.kind = kind, .error = error, .entity = to.entity, .message = &message, .client = &client_});
+      history.record(
+          {.kind = kind, .error = error, .entity = to.entity, .message = &message, .client = &client_});
     };
     std::vector<Message> messages(static_cast<std::size_t>(step.batch_size));
     for (std::size_t i = 0; i < messages.size(); ++i) {
@@ -202,7 +208,8 @@ class ScriptRun::Parts {
       if (!delivery.copy) break;
       take(step, source, delivery, answers);
     }
-    if (answers.empty()) history.record({.kind = EventKind::empty_receive, .entity = source.entity, .client = &client_});
+    if (answers.empty())
+      history.record({.kind = EventKind::empty_receive, .entity = source.entity, .client = &client_});
     return {};
   }
 
@@ -244,9 +251,11 @@ class ScriptRun::Parts {
   }
 
   Refusal renew(const Step& step, Answers& answers) {
-    if (transaction_ && !step.place) return enlist(Transaction::Renew{named(step.references.front()).delivery});
-    const auto [refusal, until] = step.place ? broker_.renew_session(source_of(step), caller_)
-                                             : broker_.renew(named(step.references.front()).delivery, caller_);
+    if (transaction_ && !step.place)
+      return enlist(Transaction::Renew{named(step.references.front()).delivery});
+    const auto [refusal, until] = step.place
+                                      ? broker_.renew_session(source_of(step), caller_)
+                                      : broker_.renew(named(step.references.front()).delivery, caller_);
     answers.push_back({.delivery = {.locked_until = until}});
     return refusal;
   }
@@ -258,8 +267,9 @@ class ScriptRun::Parts {
         broker_.accept_session(entity.entity, step.session_id ? &*step.session_id : nullptr, caller_);
     if (refusal) return refusal;
     const Lock& lock = *source.session_lock.lock;
-    answers.push_back(
-        {.delivery = {.locked_until = lock.until}, .source = source, .session_id = std::string(lock.session->id)});
+    answers.push_back({.delivery = {.locked_until = lock.until},
+                       .source = source,
+                       .session_id = std::string(lock.session->id)});
     return {};
   }
 
@@ -286,7 +296,8 @@ class ScriptRun::Parts {
   }
 
   Refusal transact(const Step& step) {
-    transaction_ = {.cross_entity = step.cross_entity, .via = step.cross_entity ? via_of(step) : EntityId::none};
+    transaction_ = {.cross_entity = step.cross_entity,
+                    .via = step.cross_entity ? via_of(step) : EntityId::none};
     const bool passed = run(step.steps);
     const Transaction ended = *std::exchange(transaction_, std::nullopt);
     return passed && !step.rollback ? broker_.commit(ended, caller_) : Refusal{};
@@ -306,7 +317,8 @@ class ScriptRun::Parts {
 
   Refusal intervene(const Step& step) {
     objections_ = apply(step.intervention, broker_, caller_);
-    return objections_.empty() ? Refusal{} : Refusal{objections_.front().error, objections_.front().cause.c_str()};
+    return objections_.empty() ? Refusal{}
+                               : Refusal{objections_.front().error, objections_.front().cause.c_str()};
   }
 
   // Each part may hold messages of those above it.

@@ -1,6 +1,5 @@
-#include <gtest/gtest.h>
-
 #include <brokersim/service_bus.hpp>
+#include <gtest/gtest.h>
 
 using namespace brokersim;
 

@@ -1,6 +1,5 @@
-#include <gtest/gtest.h>
-
 #include <brokersim/service_bus.hpp>
+#include <gtest/gtest.h>
 
 namespace brokersim {
 namespace {
@@ -40,7 +39,8 @@ TEST(Library, TopicsRouteAndForwardBeforeTheReply) {
   bus.create_queue("big");
   bus.create_topic("t");
   ASSERT_TRUE(bus.create_subscription("t", "s", {.forward_to = "big"}, {{.name = "r", .sql = "n > 5"}}));
-  bus.send_batch("t", {{.message_id = "a", .properties = {{"n", 1}}}, {.message_id = "b", .properties = {{"n", 9}}}});
+  bus.send_batch(
+      "t", {{.message_id = "a", .properties = {{"n", 1}}}, {.message_id = "b", .properties = {{"n", 9}}}});
   EXPECT_EQ(bus.receive("big", ReceiveMode::receive_and_delete)->message_id, "b");
   EXPECT_TRUE(bus.remove_rule("t/s", "r"));
   EXPECT_TRUE(bus.add_rule("t/s", {.name = "all", .sql = "1=1"}));
@@ -131,7 +131,8 @@ TEST(Rules, ENT_4_DUP_3_Defaults) {
   EXPECT_EQ(options.auto_delete_on_idle, forever);
   EXPECT_TRUE(options.dead_lettering_on_filter_evaluation_exceptions);
   EXPECT_FALSE(options.dead_lettering_on_message_expiration || options.requires_session ||
-               options.requires_duplicate_detection || options.enable_partitioning || options.support_ordering);
+               options.requires_duplicate_detection || options.enable_partitioning ||
+               options.support_ordering);
 }
 
 TEST(Rules, ENT_1_BasicHasQueuesAndSchedulingOnly) {
@@ -166,9 +167,11 @@ TEST(Rules, ENT_2_EntitiesInANamespace) {
 TEST(Rules, ENT_3_SubscriptionsAndFiltersInATopic) {
   ServiceBus bus;
   bus.create_topic("t");
-  EXPECT_EQ(count_until_quota([&](const std::string& name) { return bus.create_subscription("t", name, {}, {}); }),
+  EXPECT_EQ(
+      count_until_quota([&](const std::string& name) { return bus.create_subscription("t", name, {}, {}); }),
+      2'000);
+  EXPECT_EQ(count_until_quota([&](const std::string& name) { return bus.add_rule("t/e0", {name, "1=1"}); }),
             2'000);
-  EXPECT_EQ(count_until_quota([&](const std::string& name) { return bus.add_rule("t/e0", {name, "1=1"}); }), 2'000);
   EXPECT_EQ(count_until_quota([&](const std::string& name) {
               return bus.add_rule("t/e1", {.name = name, .correlation = {.message_id = name}});
             }),
@@ -212,7 +215,7 @@ TEST(Rules, SEND_3_DLQ_5_Lengths) {
 TEST(Rules, DLQ_6_AnActionThatMakesHeadersTooLarge) {
   ServiceBus bus;
   bus.create_topic("t");
-  bus.create_subscription("t", "s", {}, {{.name = "r", .sql = "1=1", .action = "SET a = a + a"}});
+  bus.create_subscription("t", "s", {}, {{.name = "r", .sql = "1=1", .action = "SET b = a; SET c = a; SET d = a"}});
   bus.send("t", {.properties = {{"a", std::string(20'000, 'x')}}});
   EXPECT_EQ(bus.receive("t/s/$DeadLetterQueue")->properties.text(Header::dead_letter_reason),
             "HeaderSizeExceeded");
@@ -275,7 +278,8 @@ TEST(Rules, PART_1_EachTierHasItsNumberOfPartitions) {
   };
   EXPECT_EQ(spread({.tier = Tier::standard}, {.enable_partitioning = true}), 16);
   EXPECT_EQ(spread({.tier = Tier::premium, .messaging_units = 4, .partitions = 4}, {}), 4);
-  EXPECT_THROW(ServiceBus({.tier = Tier::premium, .messaging_units = 4, .partitions = 3}), std::invalid_argument);
+  EXPECT_THROW(ServiceBus({.tier = Tier::premium, .messaging_units = 4, .partitions = 3}),
+               std::invalid_argument);
 }
 
 }  // namespace

@@ -322,7 +322,7 @@ TEST(BadScenario, TheRest) {
   expect_refused("queues: {a: {}}\ndescription: \"open\nseed: 2\n", "not valid YAML");
   expect_refused("{queues: {a: {}}},", "not valid YAML");
   expect_refused(topology + "---\nseed: 2", "second YAML document");
-  expect_refused(topology + "script: []", "not supported");
+  expect_refused(topology + "script: []", "no steps");
   expect_refused(topology + "duration: 1s\nwarmup: 1s", "nothing to measure");
   expect_refused(topology + "expect: [ordering_violations == 0]", "categor");
   expect_refused("queues: {a: {}}\ncategories: {f: {count: 2, skew: 2}}", "no effect");
