@@ -89,10 +89,12 @@ void Capacity::spend(EntityId entity, std::int64_t credits) {
   broker_.history().record({.kind = EventKind::worked, .entity = entity, .amount = credits});
 }
 
+bool Capacity::has_less_than(Duration work, EntityId entity) {
+  return std::max(pool_.free_at, store_of(entity).free_at) <= later(calendar_.now(), work);
+}
+
 bool Capacity::admits(EntityId entity) {
-  if (takes_time()) {
-    return std::max(pool_.free_at, store_of(entity).free_at) <= later(calendar_.now(), costs_.busy_after);
-  }
+  if (takes_time()) return has_less_than(costs_.busy_after, entity);
   refill();
   return is_unlimited() || credits_ > 0;
 }

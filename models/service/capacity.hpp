@@ -46,6 +46,8 @@ class Capacity {
   /// The `worked` amount that it can do in a second, or 0 without a limit.
   [[nodiscard]] double per_second() const;
 
+  /// Whether less than `work` is queued, for the namespace and for the entity.
+  bool has_less_than(Duration work, EntityId entity);
   /// False means ServiceBusy (THR-1, THR-5, THR-7).
   bool admits(EntityId entity);
   /// Calls `done` when the work ends, which is at once unless it `takes_time`.

@@ -84,7 +84,8 @@ class Platform::Activities {
 
   void catch_up() {
     has_news_ = false;
-    for (const s4u::ActivityPtr& activity : std::exchange(to_cancel_, {})) activity->cancel();
+    cancelled_ = std::exchange(to_cancel_, {});
+    for (const s4u::ActivityPtr& activity : cancelled_) activity->cancel();
     for (const auto& [serial, start] : to_start_) {
       const auto job = jobs_.find(serial);
       if (job == jobs_.end()) continue;
@@ -116,6 +117,7 @@ class Platform::Activities {
   std::uint64_t serial_ = 0;
   std::vector<std::pair<std::uint64_t, Start>> to_start_;
   std::vector<s4u::ActivityPtr> to_cancel_;
+  std::vector<s4u::ActivityPtr> cancelled_;  ///< SimGrid still reads them in this step
   absl::flat_hash_map<std::uint64_t, Job> jobs_;
   absl::flat_hash_map<const s4u::Activity*, std::uint64_t> serials_;
   Fifo<std::uint64_t> finished_;
