@@ -9,6 +9,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "analysis/reports/markup.hpp"
+#include "sim/processes/children.hpp"
+
 namespace brokersim {
 
 std::vector<std::string> Arguments::all(const std::string& flag) const {
@@ -34,6 +37,23 @@ LoadOptions Arguments::load_options() const {
   if (const auto seed = number("seed", 0, std::numeric_limits<std::int64_t>::max()))
     options.seed = Seed{*seed};
   return options;
+}
+
+std::vector<std::string> Arguments::variants_of(const ScenarioFile& file) const {
+  if (has("variant") || file.variants().empty()) return {text("variant").value_or("")};
+  return file.variants();
+}
+
+std::size_t Arguments::jobs() const {
+  return number("jobs", 1, 512).value_or(std::min<std::size_t>(available_cores(), 512));
+}
+
+std::string command_line(const std::string& command, const std::string& file, const LoadOptions& options) {
+  std::string line = "brokersim " + command + " " + shell_word(file.starts_with('-') ? "./" + file : file);
+  if (!options.variant.empty()) line += " --variant " + shell_word(options.variant);
+  for (const std::string& setting : options.settings) line += " --set " + shell_word(setting);
+  if (options.seed) line += fmt::format(" --seed {}", static_cast<std::uint64_t>(*options.seed));
+  return line;
 }
 
 Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& flags) {
@@ -77,6 +97,7 @@ void Outputs::commit() {
 
 Flag variant_flag() { return {"variant", "NAME", "apply one of the scenario's variants"}; }
 Flag set_flag() { return {"set", "KEY=VALUE", "override a param or a dotted path; may be repeated", true}; }
+Flag jobs_flag() { return {"jobs", "N", "run N processes at once; one a core by default"}; }
 Flag seed_flag() { return {"seed", "N", "override the scenario's seed"}; }
 
 }  // namespace brokersim

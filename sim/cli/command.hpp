@@ -40,6 +40,10 @@ class Arguments {
 
   /// `--variant`, `--set` and `--seed`
   [[nodiscard]] LoadOptions load_options() const;
+  /// The one that `--variant` names, or else all of the file's, or else "" for the file as it stands.
+  [[nodiscard]] std::vector<std::string> variants_of(const ScenarioFile& file) const;
+  /// `--jobs`, or the number of cores.
+  [[nodiscard]] std::size_t jobs() const;
 };
 
 /// The result files that a command was asked for. They are opened before its work and appear after it.
@@ -72,9 +76,14 @@ struct Command {
 Flag variant_flag();
 Flag set_flag();
 Flag seed_flag();
+Flag jobs_flag();
+
+/// `brokersim COMMAND FILE` with these options, ready for a shell.
+std::string command_line(const std::string& command, const std::string& file, const LoadOptions& options);
 
 Command run_command();
 Command validate_command();
+Command test_command();
 
 /// The whole program. Returns its exit code.
 int run_cli(int argc, const char* const* argv);

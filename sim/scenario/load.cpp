@@ -46,6 +46,11 @@ void note_varied(const Node& setting, Reader& reader) {
   for (const Node& child : setting.children) note_varied(child, reader);
 }
 
+void collect_files(const Node& node, std::set<std::string>& files) {
+  if (node.where.file) files.insert(*node.where.file);
+  for (const Node& child : node.children) collect_files(child, files);
+}
+
 loading::Names settable_keys() {
   loading::Names names;
   for (const loading::KeyInfo& key : loading::scenario_keys().keys()) {
@@ -138,6 +143,15 @@ std::vector<std::string> ScenarioFile::variants() const {
   std::vector<std::string> names;
   for (const Node& variant : source_->variants.children) names.push_back(variant.key);
   return names;
+}
+
+bool ScenarioFile::has_checks() const { return source_->root.has("script") || source_->root.has("expect"); }
+
+std::vector<std::string> ScenarioFile::included_files() const {
+  std::set<std::string> files;
+  for (const Node* tree : {&source_->root, &source_->params, &source_->variants}) collect_files(*tree, files);
+  files.erase(source_->name);
+  return {files.begin(), files.end()};
 }
 
 Scenario ScenarioFile::load(const LoadOptions& options) const {

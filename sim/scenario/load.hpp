@@ -27,6 +27,11 @@ class ScenarioFile {
   /// In file order.
   [[nodiscard]] std::vector<std::string> variants() const;
 
+  /// Whether it has a script or expectations, as it stands.
+  [[nodiscard]] bool has_checks() const;
+  /// The files that it takes keys from.
+  [[nodiscard]] std::vector<std::string> included_files() const;
+
   [[nodiscard]] Scenario load(const LoadOptions& options = {}) const;
 
   /// YAML that loads to the same scenario from any folder: expanded, with every default.

@@ -1,0 +1,127 @@
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/files.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace brokersim::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string three_messages = "queues: {q: {}}\nproducers: {p: {to: q, count: 3}}\n";
+
+TEST(Run, TheExitCodeTellsWhatHappened) {
+  EXPECT_EQ(run_on("run", three_messages + "expect: [active == 3]").exit_code, 0);
+  EXPECT_EQ(run_on("run", three_messages + "expect: [active == 4]").exit_code, 1);
+  EXPECT_EQ(run_on("run", three_messages + "expect: [activ == 4]").exit_code, 2);
+  EXPECT_THAT(run_on("run", three_messages, {"--jsno", "x"}).err, HasSubstr("did you mean --json?"));
+  EXPECT_EQ(run_on("run", three_messages, {"--seed", "-1"}).exit_code, 2);
+  EXPECT_EQ(run_on("run", three_messages, {"--json", "scenario.yaml"}).exit_code, 2);
+  EXPECT_EQ(run_on("run", three_messages, {"--json", "-", "--history", "-"}).exit_code, 2);
+  EXPECT_EQ(run_on("run", three_messages, {"--json", "no/such/folder.json"}).exit_code, 2);
+}
+
+TEST(Run, ALoopInWhichNoTimePassesIsNamed) {
+  const ProgramResult handlers = run_on("run", R"(
+queues: {a: {}, b: {}}
+producers: {p: {to: a, count: 2000}}
+consumers: {there: {from: a, handler: [{send: b}]}, back: {from: b, handler: [{send: a}]}}
+)");
+  EXPECT_EQ(handlers.exit_code, 3);
+  EXPECT_THAT(handlers.err, HasSubstr("a -> there -> b"));
+  const ProgramResult producer =
+      run_on("run", "duration: 1s\nqueues: {q: {}}\nproducers: {p: {to: q, rate: max}}");
+  EXPECT_EQ(producer.exit_code, 3);
+  EXPECT_THAT(producer.err, HasSubstr("p -> q -> p"));
+}
+
+TEST(Run, MuchWorkAtOneInstantIsNoLoop) {
+  EXPECT_EQ(simulate("queues: {q: {}}\nproducers: {p: {to: q, count: 200000}}\nconsumers: {c: {from: q, "
+                     "handler: [{do: abandon}]}}")["dead_lettered"],
+            200000);
+}
+
+TEST(Run, ItIsCutOffAtTheEndOfTheDrain) {
+  const std::string slow = three_messages + "consumers: {c: {from: q, processing: 40s}}\ndrain: 100s\n";
+  const Simulated run = simulate(slow);
+  EXPECT_EQ(run["unfinished"], 1);
+  EXPECT_EQ(run.simulated_time, 100);
+  EXPECT_EQ(run_on("run", slow + "expect: [completed == 2]").exit_code, 1);
+  EXPECT_EQ(simulate(slow, {"--set", "drain=120s"})["unfinished"], 0);
+}
+
+TEST(Run, AFailedRunLeavesAnEarlierResultAlone) {
+  const TemporaryFolder folder;
+  const std::filesystem::path result = folder.write("result.json", "earlier");
+  const ProgramResult failed =
+      run_on("run", three_messages + "consumers: {c: {from: q, processing: {expression: missing}}}",
+             {"--json", result});
+  EXPECT_EQ(failed.exit_code, 2);
+  EXPECT_THAT(failed.err, HasSubstr("scenario.yaml:3:"));
+  EXPECT_EQ(read_file(result), "earlier");
+}
+
+TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
+  const ProgramResult result = run_on("validate", three_messages + R"(timeline:
+  - {at: 1s, do: update, entity: q, lock_duration: 1s}
+  - {at: 3s, do: delete, entity: q}
+  - {at: 2s, do: delete, entity: q}
+)");
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:4: update of q: lock_duration is 1s"));
+  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:5: delete of q: there is no such entity"));
+}
+
+TEST(Timeline, ClientsMayNameWhatItCreates) {
+  const Simulated run = simulate(R"(
+topics: {t: {}}
+producers: {p: {to: t, rate: 1/s, arrivals: even, count: 10}}
+consumers: {c: {from: t/late}}
+timeline: [{at: 3s, do: create, subscription: t/late}, {at: 8s, do: remove_rule, entity: t/late, rule: $Default}]
+expect: [completed(t/late) == 5]
+)");
+  EXPECT_EQ(run["unrouted"], 5);
+}
+
+TEST(TestCommand, RunsEveryVariantOfEveryFileAndReportsFailures) {
+  const TemporaryFolder folder;
+  folder.write("a/topology.yaml", "queues: {q: {}}");
+  folder.write("a/script.yml",
+               "include: topology.yaml\nscript:\n  - {send: q, message_id: <a>}\n  - {receive: q, expect: "
+               "{message_id: b}}");
+  folder.write("timed.yaml",
+               three_messages + "variants: {three: {}, four: {producers.p.count: 4}}\nexpect: [active == 3]");
+  const ProgramResult result = run_program({"test", ".", "--junit", "junit.xml"}, {folder.path()});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.out, HasSubstr("script.yml:4:"));
+  EXPECT_THAT(result.out, HasSubstr("timed.yaml:4: expected active == 3, got 4"));
+  EXPECT_THAT(result.out, HasSubstr("1 passed, 2 failed"));
+  const std::string junit = read_file(folder / "junit.xml");
+  EXPECT_THAT(junit, HasSubstr(R"(tests="3" failures="2")"));
+  EXPECT_THAT(junit, HasSubstr("&lt;a&gt;"));
+  EXPECT_THAT(junit, Not(HasSubstr("<a>")));
+}
+
+TEST(TestCommand, APathWithoutTestsIsAnError) {
+  const TemporaryFolder folder;
+  EXPECT_EQ(run_program({"test", folder.path()}).exit_code, 2);
+  EXPECT_EQ(run_program({"test", folder / "missing"}).exit_code, 2);
+  EXPECT_EQ(run_on("test", three_messages).exit_code, 2);
+}
+
+TEST(TestCommand, NamesTheFirstSeedThatFails) {
+  const std::string chancy =
+      three_messages +
+      "consumers: {c: {from: q, handler: [{chance: 0.05, do: dead_letter}]}}\nexpect: [dead_lettered == 0]";
+  int first = 1;
+  while (run_on("run", chancy, {"--seed", std::to_string(first)}).exit_code == 0) ++first;
+  EXPECT_THAT(run_on("test", chancy, {"--seeds", "100", "--set", "description=it's"}).out,
+              HasSubstr("brokersim run scenario.yaml --set 'description=it'\\''s' --seed " +
+                        std::to_string(first) + "\n"));
+}
+
+}  // namespace
+}  // namespace brokersim::test
