@@ -4,36 +4,27 @@
 #include "analysis/reports/summary.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/engine/run.hpp"
 #include "sim/engine/run_facts.hpp"
-#include "sim/engine/simulation.hpp"
-#include "sim/script/script.hpp"
 
 namespace brokersim {
 namespace {
-
-ScriptOutcome simulate(const Scenario& scenario, Simulation& simulation) {
-  ProgressBar bar;
-  const Results results = simulation.run([&](const Progress& progress) {
-    if (bar.is_due()) bar.draw(progress.share, approximately(progress.now.time_since_epoch()) + " simulated");
-  });
-  bar.clear();
-  return {results, judge(scenario.expectations, results)};
-}
 
 Exit run(const Arguments& arguments) {
   const Scenario scenario = ScenarioFile(arguments.operands[0]).load(arguments.load_options());
   Outputs outputs(arguments, {"json", "history", "series"});
   std::optional<HistoryCsv> history;
   std::optional<Series> series;
-  std::optional<Simulation> simulation;
-  std::optional<ScriptRun> script;
-  History& events =
-      scenario.script ? script.emplace(scenario).history() : simulation.emplace(scenario).history();
+  Run run(scenario);
+  History& events = run.history();
   if (std::ostream* out = outputs.find("history")) events.subscribe(history.emplace(events, *out));
-  if (outputs.find("series") != nullptr)
-    events.subscribe(series.emplace(events, simulation ? simulation->capacity() : 0));
+  if (outputs.find("series") != nullptr) events.subscribe(series.emplace(events, run.capacity()));
 
-  const auto [results, verdicts] = script ? script->run() : simulate(scenario, *simulation);
+  ProgressBar bar;
+  const auto [results, verdicts] = run.finish([&](const Progress& progress) {
+    if (bar.is_due()) bar.draw(progress.share, approximately(progress.now.time_since_epoch()) + " simulated");
+  });
+  bar.clear();
   const RunFacts facts = facts_of(scenario);
   if (history) history->flush();
   if (series) write_csv(*outputs.find("series"), series->points());
