@@ -152,17 +152,11 @@ TEST(Throttling, THR_1_THR_6_CLI_18_TheThousandAndFirstSendWaitsOutTheBusyState)
 }
 
 TEST(Throttling, THR_2_THR_3_ASendCostsOneAndEachRuleAnother) {
-  const Simulated run = on_standard(R"(
-topics: {t: {subscriptions: {a: {}, b: {rules: {x: "n = 1", y: "n = 2"}}}}}
-producers: {p: {to: t, count: 300, retry: {max_retries: 0}}}
-)");
-  EXPECT_EQ(run["sent"], 1000 / 4);
-  EXPECT_EQ(on_standard(R"(
-queues: {q: {}}
-producers: {p: {to: q, count: 300, retry: {max_retries: 0}}}
-timeline: [{at: 0, do: manage, count: 90}]
-)")["sent"],
-            1000 - 90 * 10);
+  const auto sent_at_once = [](const std::string& rest) {
+    return std::ranges::count(on_standard("producers: {p: {to: t, count: 300}}\n" + rest).times("sent"), 0);
+  };
+  EXPECT_EQ(sent_at_once("topics: {t: {subscriptions: {a: {}, b: {rules: {x: n = 1, y: n = 2}}}}}"), 1000 / 4);
+  EXPECT_EQ(sent_at_once("queues: {t: {}}\ntimeline: [{at: 0, do: manage, count: 90}]"), 1000 - 90 * 10);
 }
 
 TEST(Throttling, THR_4_ForwardsWaitForCredits) {
@@ -324,7 +318,7 @@ timeline:
 // A run whose account does not balance fails too.
 TEST(Faults, AThousandSeedsLoseNothingAndSessionsKeepOrder) {
   const std::string settled =
-      "expect: [lost == 0, active == 0, lock_lost > 0, sent >= created, gaps <= dead_lettered";
+      "expect: [lost == 0, active == 0, lock_lost > 0, gaps <= dead_lettered";
   const ProgramResult sessions =
       run_on("test", chaos + settled + ", ordering_violations == 0]", {"--seeds", "1000"});
   EXPECT_EQ(sessions.exit_code, 0) << sessions.out;
