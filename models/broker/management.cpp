@@ -122,7 +122,8 @@ void Broker::check_links(const Entity& entity, const EntityOptions& options, con
     } else if (!destination.main->exists) {
       std::vector<std::string_view> paths;
       for (const auto& other : entities_) {
-        if (other->exists && other->root && paths.size() < 1000) paths.emplace_back(other->path);
+        if (entities_.size() > 2000) break;  // a guess for each of thousands of faults takes quadratic time
+        if (other->exists && other->root) paths.emplace_back(other->path);
       }
       const std::string guess = suggestion(path, paths);
       object(Error::argument, "which does not exist (FWD-2)",

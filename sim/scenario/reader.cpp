@@ -1,11 +1,17 @@
 #include "sim/scenario/reader.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace brokersim::loading {
+namespace {
+
+std::string file_of(const Location& where) { return where.file ? *where.file : ""; }
+
+}  // namespace
 
 Reader::Origin Reader::origin(const Node& node) {
-  return {node.where.file ? *node.where.file : "", node.where.line, node.column, node.children.empty()};
+  return {file_of(node.where), node.where.line, node.column, node.children.empty()};
 }
 
 bool Reader::wants_remedy(const Node& node) const {
@@ -51,12 +57,15 @@ bool Reader::varies(const Names& keys) const {
 
 void Reader::throw_problems() {
   if (problems_.empty()) return;
-  std::ranges::stable_sort(problems_, {}, [](const Problem& problem) {
-    return std::pair(problem.where.file ? std::string_view(*problem.where.file) : "", problem.where.line);
-  });
+  std::multimap<std::pair<std::string, int>, Problem> by_line;
   std::set<std::string> said;
-  std::erase_if(problems_, [&](const Problem& problem) { return !said.insert(to_string(problem)).second; });
-  throw BadInput(std::move(problems_));
+  for (const Problem& problem : std::exchange(problems_, {})) {
+    if (!said.insert(to_string(problem)).second) continue;
+    by_line.emplace(std::pair(file_of(problem.where), problem.where.line), problem);
+  }
+  std::vector<Problem> sorted;
+  for (auto& [place, problem] : by_line) sorted.push_back(std::move(problem));
+  throw BadInput(std::move(sorted));
 }
 
 }  // namespace brokersim::loading

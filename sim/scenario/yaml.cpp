@@ -249,7 +249,10 @@ std::string emitted(const Node& node, YAML::EMITTER_MANIP style) {
 
 Node YamlParser::parse(const std::string& text, const Location& start) {
   check_brackets(text, start);
-  std::istringstream stream(text);
+  // yaml-cpp lets an unclosed quote swallow the rest of a file that ends in a line break.
+  const std::size_t end = text.find_last_not_of(" \t\r\n") + 1;
+  std::istringstream stream(end > 0 && text[end - 1] == '\0' ? text
+                                                             : text.substr(0, end));  // UTF-16 stays whole
   TreeBuilder builder(start, problems_, aliased_);
   try {
     YAML::Parser parser(stream);

@@ -271,7 +271,7 @@ TEST(BadScenario, Producers) {
            {"to: work, count: 1, arrivals: even", "no effect"},
            {"to: work, count: 1, categories: orders", "did you mean order?"},
            {"to: work, count: 1, start: 2s, stop: 1s", "before it has started"},
-           {"to: work, count: 1, host: a", "not supported"},
+           {"to: work, count: 1, host: a", "no host 'a'"},
            {"to: work, count: 1, latency: {expression: a}", "no message"},
            {"to: work, count: 1, properties: {a: 1, A: 2}", "SEND-8"},
            {"to: work, rate: max, stages: [{duration: 1s, rate: 1/s}]", "from max"},
@@ -322,7 +322,7 @@ TEST(BadScenario, TheRest) {
   expect_refused("queues: {a: {}}\ndescription: \"open\nseed: 2\n", "not valid YAML");
   expect_refused("{queues: {a: {}}},", "not valid YAML");
   expect_refused(topology + "---\nseed: 2", "second YAML document");
-  expect_refused(topology + "script: []", "no steps");
+  expect_refused("queues: {a: {}}\nscript: []", "no steps");
   expect_refused(topology + "duration: 1s\nwarmup: 1s", "nothing to measure");
   expect_refused(topology + "expect: [ordering_violations == 0]", "categor");
   expect_refused("queues: {a: {}}\ncategories: {f: {count: 2, skew: 2}}", "no effect");
@@ -442,6 +442,7 @@ TEST(Yaml, Limits) {
                  "limit of 2000000");
   expect_refused(std::string(65U << 20U, ' '), "limit of 64 MB");
   EXPECT_EQ(load("queues: {q-$i: {for: {i: 100000}}}").entities.size(), 100'000);
+  expect_refused("queues: {q-$i: {for: {i: 20000}, forward_to: gone-$i}}", "gone-1");
 }
 
 TEST(Include, TheIncludingFileWinsAndPathsAreRelative) {
