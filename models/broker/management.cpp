@@ -296,6 +296,7 @@ Objections Broker::remove(EntityId id, const Caller& caller) {
   if (const Refusal refusal = check_access(entity, Right::manage, caller)) return objections_for(refusal);
   if (entity.is_sub_queue())
     return objections_for({Error::invalid_operation, "a sub-queue cannot be deleted (DLQ-1)"});
+  touch(entity);  // IDLE-3
   destroy(entity, caller.client);
   return {};
 }
@@ -351,6 +352,7 @@ void Broker::destroy(Entity& entity, const Client* client) {
   }
   entity.exists = false;
   history_.record({.kind = EventKind::entity_deleted, .entity = entity.id, .client = client});
+  resume_waiting_sources(entity);  // FWD-13
 }
 
 Objections Broker::add_rule(EntityId id, const RuleOptions& rule, const Caller& caller) {

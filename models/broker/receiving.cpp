@@ -140,7 +140,7 @@ std::size_t Broker::receivable(const Source& source) const {
 void Broker::count_waiting(EntityId id, std::int64_t change) {
   Entity& entity = entity_of(id);
   entity.waiting_receivers += change;
-  touch(entity);
+  if (entity.main->exists) touch(entity);
 }
 
 }  // namespace brokersim

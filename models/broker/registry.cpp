@@ -94,9 +94,11 @@ Caller Broker::caller(const Client* client, const Rights& rights) {
 
 // AUTH-3, AUTH-5
 bool Broker::has_right(const Caller& caller, Right right, const Entity& entity) {
+  // A deleted subscription still points to its topic, which has no say over a queue of the same name.
+  const Entity& top = entity.main->exists ? *entity.top : entity;
   return caller.has_all_rights || std::ranges::any_of(caller.grants, [&](const auto& grant) {
            return (grant.first == right || grant.first == Right::manage) &&
-                  (grant.second == EntityId::none || grant.second == entity.top->id);
+                  (grant.second == EntityId::none || grant.second == top.id);
          });
 }
 

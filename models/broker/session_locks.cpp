@@ -75,7 +75,11 @@ void Broker::end_session(Lock& lock, EventKind how, EventKind messages_end) {
   Entity& entity = *lock.entity;
   Session& session = *lock.session;
   history_.record({.kind = how, .entity = entity.id, .client = lock.holder, .detail = session.id});
+  const bool has_expired = std::ranges::any_of(session.unsettled, [&](const Lock& held) {
+    return held.copy->state == MessageState::active && entity.expiry_of(*held.copy) <= now();
+  });
   while (!session.unsettled.empty()) end_lock(session.unsettled.front(), messages_end, nullptr);
+  if (has_expired) expire_session(entity, session);  // TTL-8, for those that returned after the expired one
   free_lock(lock);
   if (session.watcher != Watcher::none) wakeups.push_back({entity.id, session.watcher});
   session.lock = nullptr;

@@ -10,6 +10,9 @@ namespace {
 
 constexpr Duration transaction_timeout = 2min;            // TX-4
 constexpr std::ptrdiff_t messages_per_transaction = 100;  // TX-4
+constexpr Refusal via_is_gone{Error::messaging_entity_not_found, "the transaction's entity is gone (ENT-11)"};
+constexpr Refusal other_partition{Error::invalid_operation,
+                                  "a transaction covers one partition, so its sends need its key (TX-6)"};
 
 EntityId entity_in(const Transaction::Operation& operation) {
   return std::visit(Overloaded{[](const Transaction::Send& send) { return send.to; },
@@ -21,6 +24,7 @@ EntityId entity_in(const Transaction::Operation& operation) {
 /// The partition of `via` that the operation uses, if it has a key.
 std::optional<std::uint8_t> partition_in(const Transaction::Operation& operation, const Entity& via) {
   using Found = std::optional<std::uint8_t>;
+  if (!via.is_partitioned()) return 0;
   return std::visit(
       Overloaded{[&](const Transaction::Send& send) {
                    const std::string key = partition_key_of(via, send.message);
@@ -66,20 +70,18 @@ Refusal Broker::check(const Transaction& transaction, const Transaction::Operati
 Refusal Broker::enlist(Transaction& transaction, Transaction::Operation operation, const Caller& caller) {
   if (options_.tier == Tier::basic)
     return {Error::invalid_operation, "the basic tier has no transactions (ENT-1)"};
+  if (!transaction.operations.empty() && !entity_of(transaction.via).root) return via_is_gone;
   if (const Refusal refusal = check(transaction, operation, caller)) return refusal;
 
   const Entity& entity = entity_of(entity_in(operation));
-  const Entity& first = transaction.via == EntityId::none ? entity : entity_of(transaction.via);
-  const Entity& via = *first.top;
+  const Entity& via = *(transaction.via == EntityId::none ? entity : entity_of(transaction.via)).top;
   const bool is_send = std::holds_alternative<Transaction::Send>(operation);
   if (entity.top != &via && !(is_send && transaction.cross_entity)) {
     return {Error::invalid_operation,
             "a transaction covers one entity, and only sends go via it (TX-6, TX-8)"};
   }
-  const auto partition = via.is_partitioned() ? partition_in(operation, via) : std::optional<std::uint8_t>(0);
-  if (!partition || partition != transaction.partition.value_or(*partition)) {
-    return {Error::invalid_operation, "a transaction covers one partition, so its sends need its key (TX-6)"};
-  }
+  const auto partition = partition_in(operation, via);
+  if (!partition || partition != transaction.partition.value_or(*partition)) return other_partition;
   const auto& earlier = transaction.operations;
   const auto is_sending = [](const Transaction::Operation& other) {
     return std::holds_alternative<Transaction::Send>(other);
@@ -93,7 +95,7 @@ Refusal Broker::enlist(Transaction& transaction, Transaction::Operation operatio
       })) {
     return {Error::invalid_operation, "the transaction settles this message already"};
   }
-  transaction.via = first.id;
+  transaction.via = via.id;
   transaction.partition = partition;
   transaction.started = std::min(transaction.started, now());
   transaction.operations.push_back(std::move(operation));
@@ -103,12 +105,12 @@ Refusal Broker::enlist(Transaction& transaction, Transaction::Operation operatio
 // TX-2, TX-5
 Refusal Broker::commit(const Transaction& transaction, const Caller& caller) {
   if (transaction.operations.empty()) return {};
-  const Entity& via = *entity_of(transaction.via).top;
-  if (!via.root || *transaction.partition >= via.partitions.size()) {
-    return {Error::messaging_entity_not_found, "the transaction's entity is gone (ENT-11)"};
-  }
+  const Entity& via = entity_of(transaction.via);
+  if (!via.root) return via_is_gone;
   for (const Transaction::Operation& operation : transaction.operations) {
     if (const Refusal refusal = check(transaction, operation, caller)) return refusal;
+    // The entity may have been deleted and made again.
+    if (partition_in(operation, via) != transaction.partition) return other_partition;
   }
   for (const Transaction::Operation& operation : transaction.operations) {
     // A renewal after the same message's settlement is the only one that can be refused now, and is moot.
@@ -125,7 +127,7 @@ Refusal Broker::commit(const Transaction& transaction, const Caller& caller) {
 
 void Broker::apply(const Transaction& transaction, const Transaction::Send& send, const Caller& caller) {
   Entity& target = entity_of(send.to);
-  Entity& via = *entity_of(transaction.via).top;
+  Entity& via = entity_of(transaction.via);
   const MessageRef message = admit(target, send.message, caller);
   if (target.top == &via) {
     accept(target, *message, *transaction.partition, Route::send);

@@ -1,0 +1,107 @@
+// Cases that take an unlikely sequence of operations, each pinned in its shortest form.
+#include <gtest/gtest.h>
+
+#include "models/broker/broker.hpp"
+
+namespace brokersim {
+namespace {
+
+class RareCases : public testing::Test {
+ protected:
+  EntityId create(const EntityDescription& description) {
+    EXPECT_TRUE(broker.create(description, {}).empty());
+    return broker.resolve(description.path());
+  }
+  void remove(EntityId id) { EXPECT_TRUE(broker.remove(id, {}).empty()); }
+  void send(EntityId id, const Message& message = {}) {
+    EXPECT_FALSE(broker.send(id, {&message, 1}, {}).refusal);
+    broker.finish_forwarding();
+  }
+  std::size_t count(std::string_view path) {
+    return broker.peek({broker.resolve(path)}, {}, 250, {}).value.size();
+  }
+  Error enlist_send(Transaction& transaction, EntityId to, const Message& message = {}) {
+    return broker.enlist(transaction, Transaction::Send{to, message}, {}).error;
+  }
+
+  History history;
+  Broker broker{{}, history};
+};
+
+// FWD-13, FWD-17
+TEST_F(RareCases, AForwardThatWaitsForAPartitionIsDeadLetteredWhenItsDestinationGoes) {
+  const EntityId destination = create({.name = "destination"});
+  const EntityId source = create({.name = "source", .options = {.forward_to = "destination"}});
+  ASSERT_TRUE(broker.set_health(destination, 0, {.is_down = true}).empty());
+  send(source);
+  EXPECT_EQ(count("source/$DeadLetterQueue"), 0U);
+  remove(destination);
+  broker.finish_forwarding();
+  EXPECT_EQ(count("source/$DeadLetterQueue"), 1U);
+}
+
+// TTL-6, TTL-8
+TEST_F(RareCases, AnExpiredMessageTakesAlongThoseThatLoseTheSessionWithIt) {
+  const EntityId queue = create({.name = "queue", .options = {.requires_session = true}});
+  for (const Duration ttl : {forever, Duration(1s), forever})
+    send(queue, {.session_id = "a", .time_to_live = ttl});
+  const Source session = broker.accept_session(queue, nullptr, {}).value;
+  Delivery delivery;
+  for (int i = 0; i < 3; ++i) ASSERT_FALSE(broker.receive(session, ReceiveMode::peek_lock, {}, delivery));
+  broker.run_until(Time{2s});
+  broker.close_session(session);
+  EXPECT_EQ(count("queue"), 0U);
+}
+
+// TX-6, PART-3
+TEST_F(RareCases, ACommitFailsIfItsEntityWasMadeAgainWithOtherPartitions) {
+  const EntityId queue = create({.name = "queue"});
+  Transaction transaction;
+  ASSERT_EQ(enlist_send(transaction, queue), Error::none);
+  remove(queue);
+  create({.name = "queue", .options = {.enable_partitioning = true}});
+  EXPECT_EQ(broker.commit(transaction, {}).error, Error::invalid_operation);
+  EXPECT_EQ(count("queue"), 0U);
+}
+
+// TX-7, ENT-11
+TEST_F(RareCases, ATransactionDoesNotFollowItsQueuesNameToASubscription) {
+  create({.role = Role::topic, .name = "a"});
+  const EntityId other = create({.name = "other"});
+  const EntityId via = create({.name = "a/x"});
+  Transaction transaction;
+  ASSERT_EQ(enlist_send(transaction, via), Error::none);
+  remove(via);
+  create({.role = Role::subscription, .topic = "a", .name = "x"});
+  EXPECT_EQ(enlist_send(transaction, other), Error::messaging_entity_not_found);
+  EXPECT_EQ(broker.commit(transaction, {}).error, Error::messaging_entity_not_found);
+}
+
+// AUTH-5
+TEST_F(RareCases, RightsOnATopicDoNotCoverAQueueNamedAfterItsDeletedSubscription) {
+  create({.role = Role::topic, .name = "a"});
+  remove(create({.role = Role::subscription, .topic = "a", .name = "x"}));
+  const auto manager_of = [&](const char* path) { return broker.caller(nullptr, {{{Right::manage, path}}}); };
+  const Broker::Objections objections = broker.create({.name = "a/x"}, manager_of("a"));
+  ASSERT_EQ(objections.size(), 1U);
+  EXPECT_EQ(objections[0].error, Error::unauthorized_access);
+  EXPECT_TRUE(broker.create({.name = "a/x"}, manager_of("a/x")).empty());
+}
+
+// IDLE-3, IDLE-5
+TEST_F(RareCases, ATopicIsIdleFromTheDeletionOfTheSubscriptionThatKeptItBusy) {
+  const EntityId topic = create({.role = Role::topic, .name = "a", .options = {.auto_delete_on_idle = 5min}});
+  const EntityId subscription = create({.role = Role::subscription, .topic = "a", .name = "x"});
+  broker.count_waiting(subscription, 1);
+  broker.run_until(Time{4min});
+  remove(subscription);
+  broker.run_until(Time{5min});
+  broker.count_waiting(subscription, -1);
+  broker.run_until(Time{9min - 1ns});
+  EXPECT_TRUE(broker[topic].exists);
+  broker.run_until(Time{9min});
+  EXPECT_FALSE(broker[topic].exists);
+}
+
+}  // namespace
+}  // namespace brokersim
