@@ -29,3 +29,12 @@ add_dependencies(sim_tests brokersim)
 add_executable(library_tests library/example_test.cpp library/service_bus_test.cpp)
 target_link_libraries(library_tests PRIVATE brokersim::core GTest::gtest_main)
 add_test(NAME library COMMAND library_tests --gtest_brief=1)
+
+# The reference broker is the exception: it runs for long enough to be worth optimising.
+file(GLOB reference_sources CONFIGURE_DEPENDS models/reference/*.cpp)
+list(FILTER reference_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(reference_broker STATIC ${reference_sources})
+target_compile_options(reference_broker PRIVATE -O1)
+target_include_directories(reference_broker PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(reference_broker PRIVATE models)
+target_link_libraries(models_tests PRIVATE reference_broker)
