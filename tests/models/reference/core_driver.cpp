@@ -91,10 +91,31 @@ void CoreDriver::record(const Event& event) {
 }
 
 Reply CoreDriver::apply(const Operation& operation) {
+  const auto waiters = starved_waiters();
   Reply reply = perform(operation, broker_.caller(nullptr, {operation.grants}));
   broker_.finish_forwarding();
+  for (const auto& [source, watcher] : waiters) {
+    const bool is_woken =
+        std::ranges::any_of(broker_.wakeups, [id = source.entity, who = watcher](const Wakeup& wakeup) {
+          return wakeup.entity == id && wakeup.watcher == who;
+        });
+    // The reference never reports this fact, so it is a difference.
+    if (!is_woken && broker_.receivable(source) > 0)
+      reply.facts.emplace_back(broker_[source.entity].path + " woke nobody", 1);
+  }
   broker_.wakeups.clear();
   return reply;
+}
+
+/// Those who wait with nothing to receive, and so must be woken when there is something.
+std::vector<std::pair<Source, Watcher>> CoreDriver::starved_waiters() const {
+  std::vector<std::pair<Source, Watcher>> waiters;
+  for (const EntityId id : waiting_) waiters.emplace_back(Source{id}, Watcher::none);
+  for (const auto& [label, session] : sessions_) {
+    if (waiting_.contains(session.entity)) waiters.emplace_back(session, static_cast<Watcher>(label));
+  }
+  std::erase_if(waiters, [&](const auto& waiter) { return broker_.receivable(waiter.first) > 0; });
+  return waiters;
 }
 
 /// ENT-9
@@ -120,8 +141,12 @@ Reply CoreDriver::perform(const Operation& operation, const Caller& caller) {
       broker_.drop_locks(id);
       return {};
     case Verb::start_waiting:
+      waiting_.insert(id);
+      broker_.count_waiting(id, 1);
+      return {};
     case Verb::stop_waiting:
-      broker_.count_waiting(id, operation.verb == Verb::start_waiting ? 1 : -1);
+      waiting_.extract(id);
+      broker_.count_waiting(id, -1);
       return {};
     case Verb::send: {
       std::vector<Message> messages;
@@ -138,8 +163,8 @@ Reply CoreDriver::perform(const Operation& operation, const Caller& caller) {
     case Verb::renew:
       return lock_time(broker_.renew(deliveries_.at(operation.delivery), caller));
     case Verb::accept: {
-      const auto [refusal, source] =
-          broker_.accept_session(id, operation.text ? &*operation.text : nullptr, caller);
+      const auto [refusal, source] = broker_.accept_session(id, operation.text ? &*operation.text : nullptr,
+                                                            caller, static_cast<Watcher>(operation.label));
       if (refusal) return {refusal.error};
       sessions_[operation.label] = source;
       const Lock& lock = *source.session_lock.lock;
@@ -233,6 +258,9 @@ Reply CoreDriver::audit() {
     const Entity& entity = broker_[broker_.resolve(path)];
     if (!entity.exists) continue;
     reply.facts.emplace_back(entity.path + " receivable", broker_.receivable({entity.id}));
+    // Where the entity can be deleted, the deletion shows this.
+    if (entity.options.auto_delete_on_idle == forever)
+      reply.facts.emplace_back(entity.path + " last used", entity.last_activity.time_since_epoch().count());
     if (entity.root) reply.facts.emplace_back(entity.path + " size", entity.root->size.count);
   }
   reply.facts.emplace_back("has work", broker_.has_work(broker_.now()));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "models/broker/broker.hpp"
 #include "tests/models/reference/operation.hpp"
 
@@ -19,11 +21,13 @@ class CoreDriver : private Observer {
   Reply read(const Operation& operation, const Caller& caller);
   Refusal enlist(const Operation& operation, const Caller& caller);
   Reply audit();
+  [[nodiscard]] std::vector<std::pair<Source, Watcher>> starved_waiters() const;
   EntityId resolve(const Operation& operation);
 
   History history_;
   std::vector<SeenMessage> census_;
   Broker broker_;
+  std::multiset<EntityId> waiting_;
   std::map<Label, Delivery> deliveries_;
   std::map<Label, Source> sessions_;
   std::map<Label, Transaction> transactions_;

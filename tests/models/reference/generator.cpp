@@ -17,8 +17,8 @@ Generator::Generator(Seed seed)
   using enum Verb;
   const std::map<Verb, std::size_t> weights{
       {wait, 14},        {audit, 6},       {create, 3},     {update, 3},        {remove, 1},
-      {add_rule, 2},     {remove_rule, 1}, {set_health, 2}, {drop_locks, 1},    {start_waiting, 1},
-      {stop_waiting, 1}, {send, 28},       {cancel, 2},     {receive, 30},      {fetch, 8},
+      {add_rule, 2},     {remove_rule, 1}, {set_health, 2}, {drop_locks, 1},    {start_waiting, 2},
+      {stop_waiting, 2}, {send, 28},       {cancel, 2},     {receive, 30},      {fetch, 8},
       {peek, 5},         {complete, 6},    {abandon, 6},    {defer, 6},         {dead_letter, 4},
       {release, 2},      {renew, 3},       {accept, 8},     {renew_session, 2}, {close, 2},
       {get_state, 2},    {set_state, 3},   {commit, 5}};
@@ -262,10 +262,15 @@ void Generator::fill(NaiveBroker& broker, Operation& operation) {
       if (chance(70)) aim(any);
       return;
     case Verb::remove:
-    case Verb::start_waiting:
       return static_cast<void>(aim(any));
+    case Verb::start_waiting:
+      aim(any);
+      operation.address.place =
+          one_of({Place::main, Place::main, Place::dead_letters, Place::transfer_dead_letters});
+      return;
     case Verb::stop_waiting:
-      return static_cast<void>(aim([&](const Node& node) { return broker.waiting[node.path] > 0; }));
+      operation.address = one_of<Address>({broker.waiting.begin(), broker.waiting.end()}, {});
+      return;
     case Verb::send:
       return fill_send(broker, operation);
     case Verb::cancel: {

@@ -95,7 +95,7 @@ class NaiveBroker {
   std::list<Node> nodes;
   std::map<Label, Handle> handles;
   std::map<Label, Transaction> transactions;
-  std::map<std::string, std::int64_t> waiting;
+  std::multiset<Address> waiting;
 
  private:
   // naive_management.cpp

@@ -30,7 +30,7 @@ Reply NaiveBroker::apply(const Operation& operation) {
 
 bool NaiveBroker::can_apply(const Operation& operation) {
   if (operation.verb == Verb::commit) return transactions.contains(operation.transaction);
-  if (operation.verb == Verb::stop_waiting) return waiting[operation.address.path] > 0;
+  if (operation.verb == Verb::stop_waiting) return waiting.contains(operation.address);
   const Label label = std::max(operation.delivery, operation.session);
   return label == 0 || handles.contains(label);
 }
@@ -67,7 +67,8 @@ Reply NaiveBroker::perform(const Operation& operation) {
       return {};
     case Verb::start_waiting:
     case Verb::stop_waiting:
-      waiting[path] += operation.verb == Verb::start_waiting ? 1 : -1;
+      if (operation.verb == Verb::start_waiting) waiting.insert(operation.address);
+      if (operation.verb == Verb::stop_waiting) waiting.extract(operation.address);
       if (Node* node = find(path)) touch(*node);
       return {};
     case Verb::send:
@@ -233,6 +234,8 @@ Reply NaiveBroker::audit() {
   bool has_work = false;
   for (Node* node : by_path()) {
     reply.facts.emplace_back(node->path + " receivable", receivable(*node));
+    if (node->options.auto_delete_on_idle == forever)
+      reply.facts.emplace_back(node->path + " last used", node->last_activity.time_since_epoch().count());
     if (node->root == node->path)
       reply.facts.emplace_back(node->path + " size", size_of(*node, std::nullopt).count);
     for (const Place place : {Place::main, Place::dead_letters, Place::transfers}) {

@@ -6,8 +6,10 @@ namespace brokersim::reference {
 
 /// IDLE-1 to IDLE-5
 Time NaiveBroker::idle_deadline(const Node& node) {
-  for (const Node& other : nodes) {
-    if ((&other == &node || other.root == node.path) && waiting[other.path] > 0) return never;
+  if (node.options.auto_delete_on_idle == forever) return never;
+  for (const Address& address : waiting) {
+    const Node* other = find(address.path);
+    if (other != nullptr && (other == &node || other->root == node.path)) return never;
   }
   if (std::ranges::count(node.items, MessageState::scheduled, &Item::state) > 0) return never;
   return later(node.last_activity, node.options.auto_delete_on_idle);
