@@ -46,7 +46,7 @@ script:
 
   # SESS-12
   - {receive: s, expect: {error: SessionLockLost}}
-  - {complete: b, expect: {error: SessionLockLost}}
+  - {abandon: b, expect: {error: SessionLockLost}}
   - {renew: s, expect: {error: SessionLockLost}}
   - {get_state: s, expect: {error: SessionLockLost}}
   - {set_state: s, state: late, expect: {error: SessionLockLost}}
