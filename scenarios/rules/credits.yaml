@@ -1,40 +1,37 @@
 description: Standard has 1,000 credits a second (THR-1), and refuses what comes after them (THR-6).
 
+# Each variant leaves one credit in the second from 1s. Two clients then send a message each, and only the
+# first is accepted.
+params: {to: work, messages: 999, at: 1s, calls: 1, calls_at: 5s}
+variants:
+  sends: {}
+  # THR-2, THR-3: a send to the topic costs 1, and 1 for each of its two rules.
+  rules: {to: news, messages: 333}
+  # THR-2: a management call costs 10.
+  management: {messages: 499, calls: 50, calls_at: 1s}
+  # THR-5: a batch is admitted in full, and the next second pays its debt.
+  debt: {messages: 1999, at: 0s}
+  # THR-4: a forward costs 1, so with the extra send these cost 1,999 over two seconds.
+  forwards: {to: source, messages: 999, at: 0s, producers.extra: {to: work, count: 1}}
+
 namespace: {tier: standard}
-duration: 10s
 queues:
-  $queue: {for: {queue: [plain, managed, indebted, paying, target, free]}}
-  source: {forward_to: target}
+  work: {}
+  source: {forward_to: work}
+  probe: {}
 topics:
-  news: {subscriptions: {a: {}, b: {rules: {one: 1=1, two: 1=0}}}}
+  news: {subscriptions: {a: {}, b: {rules: {none: 1=0}}}}
 
-params:
-  once: &once {retry: {max_retries: 0}}
-
-# Each case has a second to itself.
 producers:
-  plain: {<<: *once, to: plain, count: 1200}
-  news: {<<: *once, to: news, count: 300, start: 1s}
-  managed: {<<: *once, to: managed, count: 1000, start: 2500ms}
-  indebted: {<<: *once, to: indebted, count: 1200, batch: 600, size: 100B, start: 3s}
-  paying: {<<: *once, to: paying, count: 1000, start: 4s}
-  source: {<<: *once, to: source, count: 1000, batch: 1000, size: 100B, start: 5s}
-  after-forwards: {<<: *once, to: free, count: 1, start: 6500ms}
+  load: {to: $to, count: $messages, batch: $messages, size: 100B, start: $at}
+  first: {to: probe, count: 1, start: 1800ms, retry: {max_retries: 0}}
+  second: {to: probe, count: 1, start: 1900ms, retry: {max_retries: 0}}
 
 timeline:
-  - {at: 2s, do: manage, count: 30}
+  - {at: $calls_at, do: manage, entity: work, count: $calls}
 
 expect:
-  - active(plain) == 1000
-  - send_failed.ServiceBusy(plain) == 200
-  # THR-2, THR-3: a topic send costs 1, and 1 for each of three rules. A management call costs 10.
-  - sent(news) == 250
-  - sent(managed) == 700
-  # THR-5: the second batch is admitted in full, and the next second pays for it.
-  - sent(indebted) == 1200
-  - sent(paying) == 800
-  # THR-4: the forwards wait for the next second's credits, and use them all.
-  - active(target) == 1000
-  - sent(free) == 0
-  # BILL-5
-  - billed_operations(plain) == 1000
+  - active(probe) == 1
+  - send_failed.ServiceBusy == 1
+  # BILL-5: the refusal is free.
+  - billed_operations(probe) == 1

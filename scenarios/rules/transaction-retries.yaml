@@ -1,21 +1,22 @@
 description: A transient error is retried on a plain send, but fails a transaction (TX-11).
 
+namespace: {tier: standard}
 queues:
-  plain: {}
-  transacted: {max_delivery_count: 1, lock_duration: 5s}
-  out: {}
+  flood: {}
+  $queue: {for: {queue: [plain, transacted]}, max_delivery_count: 1}
+  $queue-out: {for: {queue: [plain, transacted]}}
 
+# The flood spends the credits of the second in which both handlers send.
 producers:
+  flood: {to: flood, count: 1000, start: 1s}
   to-$queue: {for: {queue: [plain, transacted]}, to: $queue, count: 1}
 
 consumers:
-  plain: {from: plain, processing: 1s, handler: [{send: out}]}
-  transacted: {from: transacted, processing: 1s, handler: [{send: {to: out, transaction: true}}]}
-
-# Both handlers send at 1s, while their connections are down. A retry comes after they are up again.
-timeline:
-  - {at: 900ms, do: disconnect, lasting: 200ms}
+  plain: {from: plain, processing: 1500ms, handler: [{send: plain-out}]}
+  transacted: {from: transacted, processing: 1500ms, handler: [{send: {to: transacted-out, transaction: true}}]}
 
 expect:
-  - active(out) == 1
+  - active(plain-out) == 1
+  - active(transacted-out) == 0
+  - completed(plain) == 1
   - dead_lettered(transacted) == 1
