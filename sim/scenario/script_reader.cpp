@@ -159,6 +159,8 @@ class ScriptReader {
         return;
       case check:
         step.checks = expectations().read(operand, reader_);
+        if (operand.children.empty())
+          refuse(operand, "the step checks nothing", "write `check: active == 0`");
         return;
       case intervene:
         if (node.has("entity") && step.intervention.verb != Verb::create) entity(node.at("entity"), node);

@@ -215,7 +215,8 @@ TEST(Rules, SEND_3_DLQ_5_Lengths) {
 TEST(Rules, DLQ_6_AnActionThatMakesHeadersTooLarge) {
   ServiceBus bus;
   bus.create_topic("t");
-  bus.create_subscription("t", "s", {}, {{.name = "r", .sql = "1=1", .action = "SET b = a; SET c = a; SET d = a"}});
+  bus.create_subscription("t", "s", {},
+                          {{.name = "r", .sql = "1=1", .action = "SET b = a; SET c = a; SET d = a"}});
   bus.send("t", {.properties = {{"a", std::string(20'000, 'x')}}});
   EXPECT_EQ(bus.receive("t/s/$DeadLetterQueue")->properties.text(Header::dead_letter_reason),
             "HeaderSizeExceeded");

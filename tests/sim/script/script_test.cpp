@@ -141,6 +141,7 @@ TEST(BadScript, EachMistakeIsOneProblemWithItsRemedy) {
            {"- {transaction: [{send: work, repeat: 5000}], repeat: 5000}", "10,000,000"},
            {"- {wait: 80000d}", "200 years"},
            {"- {check: complted == 1}", "completed"},
+           {"- {check: []}", "checks nothing"},
            {"duration: 1s", "no script"},
            {"latency: 1ms", "no script"},
            {"producers: {p: {to: work, count: 1}}", "no script"},
