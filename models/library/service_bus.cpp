@@ -14,7 +14,7 @@ std::string explain(const Objection& objection) {
   return objection.remedy.empty() ? objection.cause : objection.cause + "; " + objection.remedy;
 }
 
-const NamespaceOptions& checked(const NamespaceOptions& options) {
+NamespaceOptions checked(NamespaceOptions options) {
   const std::vector<Objection> objections = check_namespace(options);
   if (!objections.empty()) throw std::invalid_argument(explain(objections.front()));
   return options;

@@ -297,10 +297,8 @@ class ScriptReader {
 }  // namespace
 
 void read_script(Node& node, Scenario& scenario, Reader& reader) {
-  const auto script = std::make_shared<Script>();
-  scenario.script = script;
   gather_vocabulary(node, reader.vocabulary);
-  script->steps = ScriptReader(reader).read_steps(node);
+  scenario.script = std::make_shared<const Script>(Script{ScriptReader(reader).read_steps(node)});
 }
 
 }  // namespace brokersim::loading
