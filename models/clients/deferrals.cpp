@@ -39,6 +39,7 @@ void Deferrals::record(const Event& event) {
   }
   if (event.entity != entity_ || event.copy == nullptr) return;
   if (is_success(event)) return notice_matches(event);
+  if (removes_copy(event.kind)) being_deferred_.erase(event.copy->sequence_number);
   if (event.copy->state != MessageState::deferred) return;
   if (event.kind == EventKind::deferred || removes_copy(event.kind)) {
     forget(event.copy->sequence_number);
@@ -101,6 +102,16 @@ void Deferrals::recall(SequenceNumber number) {
   const CopiesByNumber& deferred = world_.service.broker[entity_].deferred;
   const auto found = deferred.find(number);
   if (found != deferred.end() && kept_.try_emplace(number, Kept{found->second}).second) make_ready(number);
+}
+
+void Deferrals::remind(SequenceNumber number) {
+  if (const auto early = being_deferred_.find(number); early != being_deferred_.end()) early->second = true;
+  recall(number);
+}
+
+void Deferrals::end_deferral(SequenceNumber number) {
+  const auto reminded = being_deferred_.extract(number);
+  if (reminded && reminded.mapped()) recall(number);
 }
 
 bool Deferrals::has_forgotten_any() const {

@@ -29,6 +29,11 @@ class Deferrals final : public Observer {
   void keep(const Delivery& delivery, const WaitFor& wait, Duration timeout);
   /// Has a deferred message fetched, unless its number is being kept.
   void recall(SequenceNumber number);
+  /// A reminder is sent before its message is deferred, and may come back first. It then takes effect
+  /// when the deferral ends.
+  void begin_deferral(SequenceNumber number) { being_deferred_[number] = false; }
+  void end_deferral(SequenceNumber number);
+  void remind(SequenceNumber number);
 
   /// A number to fetch now, in a session or with "" in none. It is kept until its message leaves.
   std::optional<SequenceNumber> take(const std::string& session_id);
@@ -75,6 +80,7 @@ class Deferrals final : public Observer {
   std::vector<std::uint32_t> stirred_;   ///< slots in which a predecessor may have passed
 
   absl::btree_map<SequenceNumber, Kept> kept_;
+  std::map<SequenceNumber, bool> being_deferred_;  ///< whether its reminder has come already
   absl::btree_set<std::pair<Time, SequenceNumber>> timeouts_;
   absl::btree_map<std::string, absl::btree_set<SequenceNumber>> ready_;  ///< by session
   absl::flat_hash_map<std::string, Receiver*> holders_;                  ///< null while postponed

@@ -66,12 +66,12 @@ void Worker::end_handler(Task& task, Outcome outcome) {
 void Worker::start() {
   Handler& handler = group_.handler;
   Duration processing{};
-  bool has_handler = false;
+  bool has_usual_time = false;
   for (Task& task : tasks_) {
     if (is_reminder(task.delivery)) continue;
     begin_handler(task);
-    // A batch takes the consumer's time once, or the longest time that an entry sets.
-    if (!std::exchange(has_handler, true) || task.entry->spec.processing) {
+    // A batch takes as long as its slowest message. Those with the consumer's time share one draw of it.
+    if (task.entry->spec.processing || !std::exchange(has_usual_time, true)) {
       processing = std::max(processing, handler.processing(*task.entry, handler.scope_of(task.delivery)));
     }
   }
@@ -124,6 +124,7 @@ void Worker::conclude(Task& task) {
       return end_as(Outcome::dead_letter);
     case Do::defer:
       if (!entry.spec.fetch_after) return end_as(Outcome::defer);
+      group_.deferrals->begin_deferral(task.delivery.copy->sequence_number);
       return send(task, group_.entity,
                   group_.handler.reminder(task.delivery, entry, *connection_.caller.client),
                   [end_as] { end_as(Outcome::defer); });
@@ -226,7 +227,9 @@ void Worker::settle(Task& task, const Settlement& settlement, const HandlerEntry
         if (waiting != nullptr && delivery.copy->fate == EventKind::remaining) {
           group_.deferrals->keep(delivery, *waiting->wait_for, waiting->timeout);
         }
-        if (is_reminder(delivery)) group_.deferrals->recall(delivery.message().origin.reminds_of);
+        if (settlement.disposition == Disposition::defer)
+          group_.deferrals->end_deferral(delivery.copy->sequence_number);
+        if (is_reminder(delivery)) group_.deferrals->remind(delivery.message().origin.reminds_of);
         return error;
       },
       [this, &task](Error error) { on_settled(task, error); });

@@ -5,7 +5,6 @@
 # A burst of 500 is 5.46 s of work, past the 5 s at which the whole namespace answers ServiceBusy.
 description: Why does a modest burst of events throttle a Premium namespace?
 
-params: {topic: events}
 variants:
   fixed:  # A topic for each event type: 500 x (0.92 ms + 20 x 135 us to consume) = 1.81 s.
     topics.events: null

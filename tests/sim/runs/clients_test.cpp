@@ -95,6 +95,17 @@ TEST(Processor, CLI_11_CLI_21_ABatchWaits20msForMoreAndRenewsNothing) {
   EXPECT_EQ(run["lock_lost"], 3);
 }
 
+TEST(Processor, ABatchTakesAsLongAsItsSlowestMessageWhereverThatStands) {
+  for (const int odd_one : {1, 2, 3}) {
+    for (const auto& [own, batch] : {std::pair("1s", 3.0), std::pair("7s", 7.0)}) {
+      const std::string consumer = fmt::format(
+          "start: 1s, batch: 3, processing: 3s, handler: [{{when: sim.number = {}, processing: {}}}]",
+          odd_one, own);
+      EXPECT_EQ(consume("", "count: 3", consumer)["latency_max"], 1 + batch) << consumer;
+    }
+  }
+}
+
 TEST(SessionProcessor, CLI_12_CLI_13_EightSlotsEachWaitAMinute) {
   const Simulated run = consume("requires_session: true", "count: 20, categories: many", "processing: 0");
   const std::vector<double> starts = run.times("handler_started");
@@ -155,7 +166,8 @@ TEST(Throttling, THR_2_THR_3_ASendCostsOneAndEachRuleAnother) {
   const auto sent_at_once = [](const std::string& rest) {
     return std::ranges::count(on_standard("producers: {p: {to: t, count: 300}}\n" + rest).times("sent"), 0);
   };
-  EXPECT_EQ(sent_at_once("topics: {t: {subscriptions: {a: {}, b: {rules: {x: n = 1, y: n = 2}}}}}"), 1000 / 4);
+  EXPECT_EQ(sent_at_once("topics: {t: {subscriptions: {a: {}, b: {rules: {x: n = 1, y: n = 2}}}}}"),
+            1000 / 4);
   EXPECT_EQ(sent_at_once("queues: {t: {}}\ntimeline: [{at: 0, do: manage, count: 90}]"), 1000 - 90 * 10);
 }
 
@@ -245,6 +257,18 @@ TEST(Handlers, ForgottenDeferredMessagesAreFoundByPeeking) {
   }
 }
 
+TEST(Handlers, AReminderThatOvertakesItsDeferralStillFetches) {
+  for (const char* queue : {"", "requires_session: true"}) {
+    const std::string calls = *queue == 0 ? "max_concurrent_calls" : "max_concurrent_calls_per_session";
+    const Simulated run =
+        consume(queue, "count: 200, rate: 1/s, categories: many",
+                calls + ": 4, handler: [{when: sim.attempt < 3, do: defer, fetch_after: 0}]",
+                "latency: {exponential: 50ms}");
+    EXPECT_EQ(run["deferred"], 0) << queue;
+    EXPECT_EQ(run["handler_runs"], 3 * 200) << queue;
+  }
+}
+
 TEST(Handlers, RetryLaterSchedulesACopyThatStandsForTheMessage) {
   const Simulated run =
       consume("", "count: 2, categories: k",
@@ -317,8 +341,7 @@ timeline:
 
 // A run whose account does not balance fails too.
 TEST(Faults, AThousandSeedsLoseNothingAndSessionsKeepOrder) {
-  const std::string settled =
-      "expect: [lost == 0, active == 0, lock_lost > 0, gaps <= dead_lettered";
+  const std::string settled = "expect: [lost == 0, active == 0, lock_lost > 0, gaps <= dead_lettered";
   const ProgramResult sessions =
       run_on("test", chaos + settled + ", ordering_violations == 0]", {"--seeds", "1000"});
   EXPECT_EQ(sessions.exit_code, 0) << sessions.out;

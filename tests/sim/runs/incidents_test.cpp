@@ -1,0 +1,160 @@
+// What the incidents' own expectations cannot say: orders of events, refusals at load, and findings.
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/files.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace brokersim::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::Contains;
+using testing::Each;
+using testing::HasSubstr;
+using testing::Not;
+
+using Flags = std::vector<std::string>;
+
+/// The text of the file whose name begins with `number`, such as "07" or "13b".
+std::string incident(const std::string& number) {
+  for (const auto& entry : fs::directory_iterator(source_path("scenarios/incidents"))) {
+    if (entry.path().filename().string().starts_with(number + "-")) return read_file(entry.path());
+  }
+  throw std::invalid_argument("there is no incident " + number);
+}
+
+Flags variant(const std::string& name) { return name.empty() ? Flags{} : Flags{"--variant", name}; }
+
+Simulated replay(const std::string& number, const std::string& name = "") {
+  return simulate_with_history(incident(number), variant(name));
+}
+
+std::string indices(const Simulated& run, const std::string& event) {
+  std::string text;
+  for (const std::string& index : run.column(event, "index")) text += index;
+  return text;
+}
+
+/// Pairs of `event` rows in which the greater number of `column` comes first.
+int inverted_pairs(const Simulated& run, const std::string& event, const std::string& column) {
+  std::vector<int> seen;
+  int pairs = 0;
+  for (const std::string& cell : run.column(event, column)) {
+    const int number = std::stoi(cell.substr(cell.rfind('-') + 1));  // a message id ends in its number
+    pairs += static_cast<int>(std::ranges::count_if(seen, [&](int earlier) { return earlier > number; }));
+    seen.push_back(number);
+  }
+  return pairs;
+}
+
+std::string refusal(const std::string& yaml, const Flags& flags = {}) {
+  const ProgramResult result = run_on("validate", yaml, flags);
+  EXPECT_EQ(result.exit_code, 2);
+  return result.err;
+}
+
+TEST(Incidents, EachFileNamesItsReportAndIsInTheManual) {
+  const std::string manual = read_file(source_path("docs/incidents.md"));
+  std::set<int> numbers;
+  for (const auto& entry : fs::directory_iterator(source_path("scenarios/incidents"))) {
+    const std::string name = entry.path().filename();
+    numbers.insert(std::stoi(name));
+    EXPECT_THAT(manual, HasSubstr(name));
+    EXPECT_THAT(read_file(entry.path()), testing::StartsWith("# https://")) << name;
+  }
+  EXPECT_EQ(std::ssize(numbers), *numbers.rbegin());
+}
+
+TEST(Incidents, PrefetchGivesTheReportedHandlerOrders) {
+  for (const auto& [name, handled, completed] :
+       {std::tuple("fixed", "1111123", "123"), {"", "1213111", "231"}, {"prefetch-2", "1231111", "231"}}) {
+    const Simulated run = replay("01", name);
+    EXPECT_EQ(indices(run, "handler_started"), handled);
+    EXPECT_EQ(indices(run, "completed"), completed);
+  }
+}
+
+TEST(Incidents, ASessionThatIsClosedOrDroppedNeverRaisesTheDeliveryCount) {
+  for (const char* number : {"02", "13a"})
+    EXPECT_THAT(replay(number).column("handler_started", "delivery_count"), Each("1")) << number;
+  EXPECT_THAT(replay("13a", "hang").times("dead_lettered"), testing::ElementsAre(10 * 60));
+}
+
+TEST(Incidents, ALateSendInvertsTheProducersOrderButNotTheBrokers) {
+  const Simulated run = replay("03");
+  EXPECT_EQ(inverted_pairs(run, "completed", "index"), 9);
+  EXPECT_EQ(inverted_pairs(run, "completed", "sequence_number"), 0);
+}
+
+TEST(Incidents, CompetingConsumersReceiveInOrderAndLeaveTwoCustomersStale) {
+  const auto stale_customers = [](const Simulated& run) {
+    std::map<std::string, std::string> last_written;
+    for (const HistoryRow& row : run.history) {
+      if (row.at("event") == "completed") last_written[row.at("category")] = row.at("index");
+    }
+    return std::ranges::count_if(last_written, [](const auto& last) { return last.second != "10"; });
+  };
+  const Simulated run = replay("04");
+  EXPECT_EQ(inverted_pairs(run, "delivered", "message"), 0);
+  EXPECT_EQ(stale_customers(run), 2);
+  EXPECT_EQ(stale_customers(replay("04", "fixed")), 0);
+}
+
+TEST(Incidents, PartitionKeysKeepNoOrderAcrossKeys) {
+  EXPECT_GT(inverted_pairs(replay("06", "fixed"), "completed", "message"), 0);
+}
+
+TEST(Incidents, PastThePrefetchCliffTheHandlerIsBusyForEveryRun) {
+  for (const auto& [name, end] :
+       {std::pair("prefetch-7", 700), {"", 6384}, {"prefetch-20", 6412}, {"prefetch-20-skipping", 2639}}) {
+    EXPECT_EQ(replay("07", name).times("handler_ended").back(), end) << name;
+  }
+}
+
+TEST(Incidents, AbandoningKillsAMessageInHalfASecond) {
+  EXPECT_EQ(replay("12").times("dead_lettered").front(), 60.5);
+}
+
+TEST(Incidents, OneReplicaDoesAllTheWorkOfAHotSession) {
+  const std::vector<std::string> clients = replay("16").column("handler_started", "client");
+  EXPECT_EQ(std::set(clients.begin(), clients.end()).size(), 1);
+}
+
+TEST(Incidents, EachCompleteIsThrottledFourTimes) {
+  EXPECT_EQ(std::ranges::count(replay("17").column("throttled", "detail"), "settle"), 10 * 4);
+}
+
+TEST(Incidents, QuotasFillOnTime) {
+  EXPECT_NEAR(replay("26").times("send_failed").front(), 5'242'880, 0.001);
+  EXPECT_NEAR(replay("31").times("send_failed").front(), 6 * 60 + 104'857.6, 0.001);
+}
+
+TEST(Incidents, ASessionEntityThatForwardsIsRefusedByName) {
+  EXPECT_THAT(refusal(incident("05"), {"--set", "topics.events.subscriptions.billing.requires_session=true"}),
+              AllOf(HasSubstr("billing"), HasSubstr("FWD-15")));
+}
+
+TEST(Incidents, An81stEndpointIsRefused) {
+  EXPECT_THAT(refusal(incident("19"),
+                      {"--set", "topics.events.subscriptions.one-more={rules: {a: types LIKE 'a%'}}"}),
+              AllOf(HasSubstr("one-more"), HasSubstr("ENT-3")));
+}
+
+TEST(Incidents, ABatchAcrossPartitionsIsRefusedBeforeTheRun) {
+  const Flags timed{"--set", "script=", "--set", "producers={shop: {to: orders, count: 10, batch: 5}}"};
+  EXPECT_THAT(refusal(incident("23"), timed), AllOf(HasSubstr("orders"), HasSubstr("SEND-5")));
+}
+
+TEST(Incidents, ForwardingToOneselfIsRefusedAtLoad) {
+  EXPECT_THAT(refusal(incident("30"), {"--set", "queues.error.forward_dead_lettered_messages_to=error"}),
+              HasSubstr("FWD-18"));
+}
+
+}  // namespace
+}  // namespace brokersim::test
