@@ -137,7 +137,7 @@ TEST(Incidents, QuotasFillOnTime) {
 
 TEST(Incidents, ASessionEntityThatForwardsIsRefusedByName) {
   EXPECT_THAT(refusal(incident("05"), {"--set", "topics.events.subscriptions.billing.requires_session=true"}),
-              AllOf(HasSubstr("billing"), HasSubstr("FWD-15")));
+              AllOf(HasSubstr("requires_session"), HasSubstr("forward_to"), HasSubstr("FWD-15")));
 }
 
 TEST(Incidents, An81stEndpointIsRefused) {
