@@ -144,8 +144,10 @@ class ScriptReader {
       case receive_deferred:
         return read_numbers(node, operand, step);
       case renew:
-        if (subject_named(text_of(operand)) != Subject::session)
-          return step.references.push_back(name(operand, Subject::message));
+        if (subject_named(text_of(operand)) != Subject::session) {
+          step.references.emplace_back(name(operand, Subject::message));
+          return;
+        }
         [[fallthrough]];
       case close:
       case set_state:
