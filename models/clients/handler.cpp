@@ -98,7 +98,8 @@ MessageRef Handler::retry(const Delivery& delivery, const Entry& entry) {
   copy->scheduled_enqueue_time = later(scope.now, entry.spec.delay.duration(delays_, &scope));
   if (!entry.spec.keep_message_id) {
     const std::string id = copy->id();
-    copy->message_id = fmt::format("{}-retry-{}", id.substr(0, id.rfind("-retry-")), delivery.copy->attempts);
+    const std::uint64_t number = ++world_.retries[world_.service.broker[delivery.entity].top->id];
+    copy->message_id = fmt::format("{}-retry-{}", id.substr(0, id.rfind("-retry-")), number);
   }
   return copy;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "models/clients/call.hpp"
 #include "models/clients/loop_watch.hpp"
@@ -22,6 +23,8 @@ struct World {
   Pool<Call> calls;
   std::int64_t calls_with_work = 0;  ///< sends and settlements under way
   LoopWatch loop_watch;
+  /// Numbers the new ids of `retry_later` in each queue or topic, which is where duplicates are detected.
+  std::map<EntityId, std::uint64_t> retries;
 
   [[nodiscard]] Seed seed() const { return service.broker.options().seed; }
 };

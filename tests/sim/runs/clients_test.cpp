@@ -279,6 +279,17 @@ TEST(Handlers, RetryLaterSchedulesACopyThatStandsForTheMessage) {
   EXPECT_EQ(run["gaps"] + run["lost"], 0);
 }
 
+TEST(Handlers, ARetrysNewIdIsNeverADuplicate) {
+  const Simulated run = simulate(R"(
+topics:
+  t: {requires_duplicate_detection: true, subscriptions: {a: {}, b: {}}}
+producers: {p: {to: t, count: 3}}
+consumers: {c: {from: t/*, handler: [{when: sim.attempt < 3, do: retry_later, delay: 1s}]}}
+)");
+  EXPECT_EQ(run["duplicates_dropped"], 0);
+  EXPECT_EQ(run["handler_runs"], 2 * 3 * 3);
+}
+
 TEST(Handlers, APauseAbandonsAndStopsReceiving) {
   const Simulated run =
       consume("", "count: 2, categories: k", "handler: [{when: sim.time < 45, do: pause, lasting: 30s}]");
