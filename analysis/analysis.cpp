@@ -1,6 +1,7 @@
 #include "analysis/analysis.hpp"
 
 #include "analysis/account/account.hpp"
+#include "analysis/findings/diagnosis.hpp"
 #include "analysis/fingerprint.hpp"
 #include "analysis/metrics/flow_meter.hpp"
 #include "analysis/metrics/selector.hpp"
@@ -10,11 +11,19 @@ namespace brokersim {
 
 class Analysis::Checkers {
  public:
-  Checkers(const History& history, Window window)
-      : history_(history), ordering_(history, tallies_), flow_(window) {}
+  Checkers(const History& history, Window window, Scrutiny scrutiny)
+      : history_(history),
+        ordering_(history, tallies_),
+        flow_(window),
+        watch_(history, tallies_, window),
+        scrutiny_(scrutiny) {}
 
   void record(const Event& event);
   Results results();
+  std::vector<Finding> findings(const Results& results) {
+    watch_.finish();
+    return diagnose({history_, watch_, results}, scrutiny_);
+  }
 
  private:
   /// What every event at an entity does. As the kind is a constant, only its own share is compiled.
@@ -28,6 +37,9 @@ class Analysis::Checkers {
     Tally& tally = tallies_[event.entity];
     if (charge.operations != 0) tally.billed[index_of(charge.kind)] += charge.operations;
     tally.stock.follow(kind, event.copy);
+    if (kind == EventKind::enqueued || kind == EventKind::scheduled) tally.stored += event.message->size;
+    if (removes_copy(kind)) tally.stored -= event.message->size;
+    watch_.follow_sessions(kind, event);
     if (removes_copy(kind) && event.copy->fate != EventKind::remaining) ++tally[Count::left_twice];
     return tally;
   }
@@ -45,16 +57,20 @@ class Analysis::Checkers {
   Tallies tallies_;
   Ordering ordering_;
   FlowMeter flow_;
+  Watch watch_;
+  Scrutiny scrutiny_;
   std::optional<DeadLetter> first_dead_letter_;
   Fingerprint fingerprint_;
 };
 
 /// The events that every message has.
 void Analysis::Checkers::record(const Event& event) {
+  watch_.advance(event.time);
   if (!is_bookkeeping(event.kind)) fingerprint_.add(event);
   switch (event.kind) {
     case EventKind::created:
       ++tallies_[event.entity][Count::created];
+      watch_.created(event);
       break;
     case EventKind::sent:
       ++enter<EventKind::sent>(event)[Count::sent];
@@ -62,6 +78,7 @@ void Analysis::Checkers::record(const Event& event) {
       if (const Origin& origin = event.message->origin; origin.category)
         fingerprint_.add(origin.category->name);
       ordering_.sent(event);
+      watch_.sent(event);
       break;
     case EventKind::enqueued:
       ++enter<EventKind::enqueued>(event)[Count::enqueued];
@@ -71,10 +88,12 @@ void Analysis::Checkers::record(const Event& event) {
     case EventKind::delivered:
       ++enter<EventKind::delivered>(event)[Count::deliveries];
       ordering_.delivered(event);
+      watch_.delivered(event);
       break;
     case EventKind::handler_started:
       ++tallies_[event.entity][Count::handler_runs];
       ordering_.handler_started(event);
+      watch_.handler_started(event);
       break;
     case EventKind::handler_ended:
       handler_ended(event);
@@ -87,13 +106,14 @@ void Analysis::Checkers::record(const Event& event) {
       if (!NoteView(event.copy->note).dealt_with()) forgotten_unprocessed(event);
       break;
     case EventKind::worked:
-    case EventKind::state_stored:
+      watch_.worked(event);
       break;
     case EventKind::category_closed:
       ordering_.category_closed(static_cast<std::size_t>(event.amount));
       break;
     case EventKind::entity_created:
       fingerprint_.add(history_[event.entity].path);
+      watch_.record_uncommon(event);
       break;
     default:
       record_uncommon(event);
@@ -102,6 +122,7 @@ void Analysis::Checkers::record(const Event& event) {
 
 void Analysis::Checkers::record_uncommon(const Event& event) {
   Tally& tally = enter(event, event.kind, charge_for(event));
+  watch_.record_uncommon(event);
   switch (event.kind) {
     case EventKind::send_failed:
       tally.add(Count::send_failed, name_of(event.error));
@@ -157,6 +178,7 @@ void Analysis::Checkers::completed(const Event& event, Tally& tally) {
 void Analysis::Checkers::handler_ended(const Event& event) {
   const bool succeeded = event.outcome == Outcome::complete || event.outcome == Outcome::send;
   ordering_.handler_ended(event, succeeded);
+  watch_.handler_ended(event, succeeded);
   Tally& tally = tallies_[event.entity];
   if (event.outcome == Outcome::retry_later) flow_.handled(event, tally, Sequel::retried);
   if (!succeeded) return;
@@ -234,8 +256,8 @@ Results Analysis::Checkers::results() {
   return results;
 }
 
-Analysis::Analysis(const History& history, Window window)
-    : checkers_(std::make_unique<Checkers>(history, window)) {}
+Analysis::Analysis(const History& history, Window window, Scrutiny scrutiny)
+    : checkers_(std::make_unique<Checkers>(history, window, scrutiny)) {}
 
 Analysis::~Analysis() = default;
 
@@ -249,6 +271,7 @@ Results Analysis::finish(bool unfinished) {
   Results results = checkers_->results();
   results.unfinished = unfinished;
   results.imbalances = audit(results);
+  results.findings = checkers_->findings(results);
   return results;
 }
 

@@ -8,11 +8,11 @@
 
 namespace brokersim {
 
-/// Judges a history as it streams by: metrics, ordering, the account and the fingerprint.
+/// Judges a history as it streams by: metrics, ordering, the account, findings and the fingerprint.
 class Analysis final : public Observer {
  public:
   /// The caller subscribes it to `history`, which must outlive it.
-  explicit Analysis(const History& history, Window window = {});
+  explicit Analysis(const History& history, Window window = {}, Scrutiny scrutiny = Scrutiny::everything);
   ~Analysis() override;
 
   void record(const Event& event) override;

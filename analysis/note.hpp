@@ -11,7 +11,10 @@ namespace brokersim {
 /// What a copy's latest successful or retried handler run made of it.
 enum class Sequel : std::uint8_t { none, passed_on, retried };
 
-/// The meaning of the byte that a message or a copy carries for the analysis.
+/// Where a copy's latest delivery stands at its client.
+enum class Custody : std::uint8_t { buffered, running, handled, ignored, interrupted };
+
+/// The meaning of the note that a message or a copy carries for the analysis.
 class NoteView {
  public:
   enum Flag : Note {
@@ -39,12 +42,24 @@ class NoteView {
   }
   void unmark() { set_field(mark_bits, 0); }
 
+  [[nodiscard]] Custody custody() const { return static_cast<Custody>(field(custody_bits)); }
+  void set(Custody custody) { set_field(custody_bits, static_cast<unsigned>(custody)); }
+
+  /// How often it came back from a handler with no delivery counted. The count stops at `most_free_returns`.
+  static constexpr unsigned most_free_returns = 31;
+  [[nodiscard]] unsigned free_returns() const { return field(return_bits); }
+  void add_free_return() {
+    if (free_returns() < most_free_returns) set_field(return_bits, free_returns() + 1);
+  }
+
   /// A new copy inherits only the mark.
   void start_afresh() { note_ &= mark_bits; }
 
  private:
   static constexpr Note mark_bits = 0x07;
   static constexpr Note sequel_bits = 0xC0;
+  static constexpr Note custody_bits = 0x0700;
+  static constexpr Note return_bits = 0xF800;
   static_assert(count_of<Cause> <= mark_bits);
 
   [[nodiscard]] unsigned field(unsigned bits) const { return (note_ & bits) >> std::countr_zero(bits); }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/findings/finding.hpp"
 #include "analysis/metrics/tally.hpp"
 #include "analysis/ordering/violation.hpp"
 #include "models/history/history.hpp"
@@ -48,6 +49,7 @@ struct Results {
   std::vector<Violation> first_violations;
   std::optional<DeadLetter> first_dead_letter;
   std::vector<Imbalance> imbalances;
+  std::vector<Finding> findings;
 
   [[nodiscard]] const EntityResults& operator[](EntityId id) const { return entities[index_of(id)]; }
   [[nodiscard]] bool balances() const { return imbalances.empty(); }

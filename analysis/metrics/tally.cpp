@@ -35,6 +35,7 @@ Tally& Tally::operator+=(const Tally& other) {
   add_each(remaining.by_state, other.remaining.by_state);
   add_each(billed, other.billed);
   add_each(counts, other.counts);
+  stored += other.stored;
   ended += other.ended;
   passed_on += other.passed_on;
   for (const Part& part : other.parts) count_in(parts, part.of, part.name) += part.count;

@@ -71,6 +71,7 @@ struct Tally {
   };
 
   Inventory stock;  ///< as the events have it
+  Bytes stored;     ///< the size of the stock
   std::array<std::int64_t, count_of<Billed>> billed{};
   std::array<std::int64_t, static_cast<std::size_t>(Count::vanished) + 1> counts{};
   Flow ended;           ///< copies whose journey ended here

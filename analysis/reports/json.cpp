@@ -48,6 +48,20 @@ Json expectations_of(std::span<const Verdict> verdicts) {
   return list;
 }
 
+Json findings_of(const Results& results) {
+  Json list = Json::array();
+  for (const Finding& finding : results.findings) {
+    Json evidence = Json::object();
+    for (const auto& [name, value] : finding.evidence) evidence[name] = number(value);
+    list.push_back({{"kind", name_of(finding.kind)},
+                    {"entity", finding.entity.empty() ? Json() : Json(finding.entity)},
+                    {"summary", finding.summary},
+                    {"evidence", std::move(evidence)},
+                    {"remedy", finding.remedy}});
+  }
+  return list;
+}
+
 Json violations_of(const Results& results) {
   Json list = Json::array();
   for (const Violation& violation : results.first_violations) {
@@ -101,7 +115,7 @@ void write_json(std::ostream& out, const RunFacts& facts, const Results& results
                   {"simulated_time", seconds(results.simulated_time)},
                   {"metrics", metrics_of(totals_of(results), true)},
                   {"expectations", expectations_of(verdicts)},
-                  {"findings", Json::array()},
+                  {"findings", findings_of(results)},
                   {"first_violations", violations_of(results)},
                   {"account", account_of(results)},
                   {"assumptions", std::move(assumptions)}};

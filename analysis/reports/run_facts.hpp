@@ -19,6 +19,9 @@ struct RunFacts {
   std::string description;
   std::string tier;  ///< as a person should read it: `ideal`, `premium, 16 messaging units`
   std::vector<Assumption> assumptions;
+  // Commands for a shell, or empty.
+  std::string explain_violation;
+  std::string explain_dead_letter;
 };
 
 }  // namespace brokersim

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t most_rows = 12;
 constexpr std::size_t most_lines = 5;
+constexpr std::size_t most_findings_of_a_kind = 2;
 
 template <class Number>
 std::string count_text(Number count) {
@@ -53,10 +54,13 @@ class Summary {
     terminal_.line();
     messages();
     ordering();
+    command(facts.explain_violation);
     dead_letters();
+    command(facts.explain_dead_letter);
     speed();
     account();
     entities();
+    findings();
     expectations(verdicts);
     std::string assumed;
     for (const auto& [name, value] : facts.assumptions) append(assumed, fmt::format("{}={}", name, value));
@@ -197,6 +201,32 @@ class Summary {
     terminal_.line();
     terminal_.table(rows);
     if (groups.size() > most_rows) terminal_.line(more(groups.size() - most_rows), Tone::faint);
+  }
+
+  /// On one line however long, so that it can be copied.
+  void command(const std::string& text) {
+    if (!text.empty()) terminal_.line(fmt::format("{:13} {}", "", text), Tone::faint);
+  }
+
+  void findings() {
+    const std::vector<Finding>& findings = results_.findings;
+    if (!findings.empty()) terminal_.line();
+    std::size_t alike = 0;
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      const Finding& finding = findings[i];
+      if (++alike <= most_findings_of_a_kind) {
+        terminal_.item("Finding",
+                       fmt::format("{}{}{}", name_of(finding.kind), finding.entity.empty() ? "" : " at ",
+                                   finding.entity),
+                       Tone::bad);
+        terminal_.item("", finding.summary);
+        terminal_.item("", finding.remedy);
+      }
+      if (i + 1 < findings.size() && findings[i + 1].kind == finding.kind) continue;
+      if (alike > most_findings_of_a_kind)
+        terminal_.item("", more(alike - most_findings_of_a_kind), Tone::faint);
+      alike = 0;
+    }
   }
 
   void expectations(std::span<const Verdict> verdicts) {

@@ -68,6 +68,7 @@ void Broker::publish_facts(const Entity& entity) {
   facts.role = entity.role;
   facts.forward_to = entity.forward_to != nullptr ? entity.forward_to->id : EntityId::none;
   facts.max_size = entity.options.max_size * (has_parts ? std::int64_t{Limits::partitions_per_entity} : 1);
+  facts.lock_duration = entity.main->options.lock_duration;
   facts.partitioned = entity.is_partitioned();
   facts.requires_session = entity.options.requires_session;
   facts.supports_ordering = entity.options.support_ordering;

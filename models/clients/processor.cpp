@@ -5,8 +5,15 @@ namespace brokersim {
 Processor::Processor(Group& owner, const std::string& name)
     : group(owner),
       connection(owner.world, owner.spec, name, "consumer " + name),
+      facts_(owner.world.service.history.clients[connection.caller.client->index]),
       next_change_(owner.world.service.calendar, Action::of<&Processor::update>(*this)) {
   const std::int64_t count = group.takes_sessions ? group.spec.max_concurrent_sessions : 1;
+  facts_.source = group.entity;
+  facts_.calls =
+      group.takes_sessions ? group.spec.max_concurrent_calls_per_session : group.spec.max_concurrent_calls;
+  facts_.session_slots = group.takes_sessions ? count : 0;
+  facts_.prefetch_count = group.spec.prefetch_count;
+  facts_.batch = group.spec.batch;
   while (std::ssize(receivers) < count) receivers.push_back(std::make_unique<Receiver>(*this));
   next_change_.set(resumes_at());
 }
@@ -22,6 +29,7 @@ void Processor::update() {
   const Time stop(group.spec.stop);
   has_stopped_ = !is_wanted_ || now >= stop;
   is_receiving_ = !has_stopped_ && resumes_at() == now;
+  facts_.presence = has_stopped_ ? Presence::stopped : is_receiving_ ? Presence::receiving : Presence::away;
   next_change_.set(has_stopped_ ? never : is_receiving_ ? stop : std::min(resumes_at(), stop));
   for (const auto& receiver : receivers) receiver->pump();
 }

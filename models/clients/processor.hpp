@@ -36,6 +36,7 @@ class Processor {
   void update();
   void note(std::string_view what) const;
 
+  Client& facts_;
   bool is_wanted_ = true;
   bool is_receiving_ = false;
   bool has_stopped_ = false;

@@ -21,6 +21,7 @@ Producer::Producer(World& world, const ProducerSpec& spec, Time end, Action on_s
       picks_(world.seed(), "producer " + spec.name, "category"),
       ids_(world.seed(), "producer " + spec.name, "newid"),
       losses_(world.seed(), "producer " + spec.name, "lost acknowledgement") {
+  world.service.history.clients[connection.caller.client->index].calls = max_in_flight_;
   Duration stages{};
   for (const Stage& stage : spec.stages) stages = later(Time(stages), stage.duration).time_since_epoch();
   if (!spec.stages.empty()) end_ = std::min(end_, later(start_, stages));

@@ -69,6 +69,7 @@ enum class EventKind : std::uint8_t {
 
   // Bookkeeping, which the fingerprint and the history file leave out.
   worked,           ///< `amount` nanoseconds of a messaging unit, or credits, were spent at `entity`
+  spent_on,         ///< `amount` of the work at `entity` goes on `detail`: `filters` or `management`
   state_stored,     ///< session state grew by `amount` bytes, or shrank
   forgotten,        ///< a copy has left and no client holds it; `message`, `copy`
   category_closed,  ///< its last message is gone for good; `amount` is its slot, and there is no entity
@@ -81,8 +82,8 @@ constexpr auto names(EventKind /*unused*/) {
                  "cancelled", "activated", "handler_started", "handler_ended", "lock_lost", "throttled",
                  "refused", "empty_receive", "peeked", "request", "session_accepted", "session_closed",
                  "session_lost", "entity_created", "entity_updated", "entity_deleted", "rule_added",
-                 "rule_removed", "rule_matched", "intervention", "worked", "state_stored", "forgotten",
-                 "category_closed", "remaining");
+                 "rule_removed", "rule_matched", "intervention", "worked", "spent_on", "state_stored",
+                 "forgotten", "category_closed", "remaining");
 }
 static_assert(count_of<EventKind> == index_of(EventKind::remaining) + 1);
 

@@ -26,6 +26,7 @@ struct EntityFacts {
   EntityId parent = EntityId::none;  ///< of a subscription or a sub-queue; its id is the smaller
   EntityId forward_to = EntityId::none;
   Bytes max_size;  ///< of a queue or topic, all partitions together
+  Duration lock_duration{};
   bool partitioned = false;
   bool requires_session = false;
   bool supports_ordering = false;

@@ -12,11 +12,20 @@
 
 namespace brokersim {
 
+/// Whether a consumer's instance takes messages. It is away before its start, and while paused or down.
+enum class Presence : std::uint8_t { away, receiving, stopped };
+
 /// A producer, or one instance of a consumer.
 struct Client {
   std::string name;
-  std::uint32_t index = 0;  ///< dense over the run's clients
-  std::string group;        ///< the name in the scenario, which a consumer's instances share
+  std::uint32_t index = 0;           ///< dense over the run's clients
+  std::string group;                 ///< the name in the scenario, which a consumer's instances share
+  EntityId source = EntityId::none;  ///< what a consumer receives from
+  Presence presence = Presence::away;
+  std::int64_t calls = 1;  ///< handler calls at once, for each session if it has any; a producer's sends
+  std::int64_t session_slots = 0;
+  std::int64_t prefetch_count = 0;
+  std::int64_t batch = 1;
 };
 
 /// A convoy: messages that must be processed in the order they were created.
@@ -36,9 +45,9 @@ enum class Purpose : std::uint8_t {
   reminder,      ///< carries the number of a deferred message, and runs no handler (DEF-14)
 };
 
-/// One byte that the analysis may write on a message or a copy. The models pass it on (message to copy,
-/// copy to the message made from it) and never read it.
-using Note = std::uint8_t;
+/// Two bytes that the analysis may write on a message or a copy. The models pass them on (message to copy,
+/// copy to the message made from it) and never read them.
+using Note = std::uint16_t;
 
 struct Message;
 

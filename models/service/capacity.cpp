@@ -34,10 +34,10 @@ Capacity::Price Capacity::price_of_send(EntityId entity, const Message& message)
   if (!broker_[entity].root || broker_[entity].role != Role::topic)
     return {cost(costs_.queue_send) * size, 1};
   const Routing routing = broker_.preview(entity, message);
-  return {(cost(costs_.topic_publish) + cost(costs_.copy, routing.copies)) * size +
-              cost(costs_.sql_filter, routing.sql_evaluations) +
-              cost(costs_.correlation_filter, routing.correlation_matches),
-          1 + routing.rules};
+  const double filters = cost(costs_.sql_filter, routing.sql_evaluations) +
+                         cost(costs_.correlation_filter, routing.correlation_matches);
+  return {(cost(costs_.topic_publish) + cost(costs_.copy, routing.copies)) * size + filters,
+          1 + routing.rules, takes_time() ? filters : static_cast<double>(routing.rules)};
 }
 
 Capacity::Price Capacity::price_of(const Work& work) {
@@ -49,7 +49,8 @@ Capacity::Price Capacity::price_of(const Work& work) {
     case Operation::send:
       for (const Message& message : work.messages) {
         const Price one = price_of_send(work.entity, message);
-        price = {price.nanoseconds + one.nanoseconds, price.credits + one.credits};
+        price = {price.nanoseconds + one.nanoseconds, price.credits + one.credits,
+                 price.filters + one.filters};
       }
       return price;
     case Operation::ask:
@@ -80,6 +81,16 @@ void Capacity::refill() {
   const std::int64_t debt = std::max<std::int64_t>(0, -credits_);
   credits_ = std::min(full, full * std::min(second - refilled_second_, debt / full + 2) - debt);
   refilled_second_ = second;
+}
+
+void Capacity::itemise(const Work& work, const Price& price) {
+  const bool manages = work.operation == Operation::manage;
+  if (!manages && price.filters == 0) return;
+  const double whole = takes_time() ? price.nanoseconds : static_cast<double>(price.credits);
+  broker_.history().record({.kind = EventKind::spent_on,
+                            .entity = work.entity,
+                            .amount = std::llround(manages ? whole : price.filters),
+                            .detail = manages ? "management" : "filters"});
 }
 
 void Capacity::spend(EntityId entity, std::int64_t credits) {
@@ -119,6 +130,7 @@ Time Capacity::use_units(EntityId entity, double nanoseconds) {
 
 void Capacity::run(const Work& work, Action done) {
   const Price price = price_of(work);
+  itemise(work, price);
   if (!takes_time()) spend(work.entity, price.credits);
   if (!takes_time() || work.operation == Operation::ask) return done();
   if (units_ <= units_per_entity_) return calendar_.in_turn(use_units(work.entity, price.nanoseconds), done);

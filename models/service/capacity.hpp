@@ -59,6 +59,7 @@ class Capacity {
   struct Price {
     double nanoseconds = 0;
     std::int64_t credits = 0;
+    double filters = 0;  ///< their part, in the tier's own unit
   };
 
   /// Work that waits for its entity's share of the units.
@@ -81,6 +82,7 @@ class Capacity {
 
   Price price_of(const Work& work);
   Price price_of_send(EntityId entity, const Message& message);
+  void itemise(const Work& work, const Price& price);
   void spend(EntityId entity, std::int64_t credits);
   Server& store_of(EntityId entity);
   Time use_units(EntityId entity, double nanoseconds);

@@ -20,7 +20,7 @@ class ScriptRun::Parts {
   explicit Parts(const Scenario& scenario)
       : scenario_(scenario),
         client_(history.add_client("script", "script")),
-        analysis_(history),
+        analysis_(history, {}, Scrutiny::losses),
         categories_({}, scenario.service_bus.seed, history),
         broker_(scenario.service_bus, history),
         ids_(scenario.service_bus.seed, "script", "newid"),

@@ -1,0 +1,295 @@
+// Work that waits: idle or stalled consumers, backlogs, quotas and throttling.
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "analysis/findings/diagnosis.hpp"
+#include "analysis/metrics/metric.hpp"
+#include "analysis/metrics/selector.hpp"
+#include "analysis/reports/folding.hpp"
+
+namespace brokersim {
+namespace {
+
+using Found = std::optional<Finding>;
+
+/// A shorter spell of hoarding or of one hot session is not worth a finding.
+constexpr double least_spell_seconds = 10;
+/// What does not wait for a consumer matters only if it fills the quota this soon.
+constexpr Duration quota_horizon = 90 * 24h;
+
+std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
+std::string about(double seconds) { return approximately(from_seconds(seconds)); }
+
+std::int64_t slots_of(const Case& at) {
+  std::int64_t slots = 0;
+  for (const Client* client : at.consumers) slots += client->session_slots;
+  return slots;
+}
+
+bool backlog_grows(const Case& at, MessageState state) {
+  if (!at.seen.trend || !at.seen.trend->grows(state)) return false;
+  const bool has_stayed = 2 * at.tally.stock[state] >= at.seen.trend->span().to.waiting[state];
+  return has_stayed || (state == MessageState::active && at.run.watch.load_was_sustained());
+}
+
+Found hoarding(const Case& at) {
+  const Symptoms& seen = at.seen;
+  // It should have cost the average message a second.
+  if (seen.hoarded_seconds < least_spell_seconds ||
+      seen.hoarded_message_seconds < static_cast<double>(at.tally[Count::deliveries]))
+    return {};
+  return Finding{
+      FindingKind::hoarding,
+      fmt::format("{} kept up to {} waiting in its buffer while {} had nothing to do, for about {} (CLI-7).",
+                  seen.hoarder->name, counted(seen.largest_hoard, "message"),
+                  counted(seen.idle_instances, "other instance"), about(seen.hoarded_seconds)),
+      {{"buffered", seen.largest_hoard},
+       {"idle_instances", seen.idle_instances},
+       {"lasted", seen.hoarded_seconds}},
+      fmt::format("Lower {} from {}; slow handlers need none.", key_of(*seen.hoarder, "prefetch_count"),
+                  seen.hoarder->prefetch_count)};
+}
+
+Found idle_session_slots(const Case& at) {
+  const SessionWatch* sessions = at.seen.sessions.get();
+  if (sessions == nullptr || sessions->accepts == 0 || sessions->held_slot_seconds == 0) return {};
+  const auto accepts = static_cast<double>(sessions->accepts);
+  const double idle = sessions->idle_slot_seconds / sessions->held_slot_seconds;
+  const double wait = sessions->wait_seconds / accepts;
+  // A timeout that is short already is to blame only if the slots cannot keep up.
+  const bool is_costly = sessions->idle_slot_seconds / accepts > 2 || backlog_grows(at, MessageState::active);
+  if (idle < 0.5 || wait < 1 || !is_costly) return {};
+  return Finding{
+      FindingKind::idle_session_slots,
+      fmt::format("Sessions waited up to {} for one of {}, which meanwhile spent {} of their time holding "
+                  "sessions that had no message (CLI-13).",
+                  approximately(sessions->longest_wait.time), counted(slots_of(at), "slot"), percent(idle)),
+      {{"longest_wait", seconds(sessions->longest_wait.time)}, {"idle_share", idle}, {"slots", slots_of(at)}},
+      fmt::format("Lower {}, which is a minute unless set, or raise {}.",
+                  at.consumer_key("session_idle_timeout"), at.consumer_key("max_concurrent_sessions"))};
+}
+
+Found starved_sessions(const Case& at) {
+  const SessionWatch* sessions = at.seen.sessions.get();
+  if (sessions == nullptr || sessions->most_overtaken.time < 30s) return {};
+  const auto& [session, overtaken] = sessions->most_overtaken;
+  return Finding{
+      FindingKind::starved_sessions,
+      fmt::format("Session {} had no slot while other sessions completed messages that came {} after its "
+                  "own. A session keeps its slot for as long as messages keep coming (CLI-13).",
+                  session, approximately(overtaken)),
+      {{"overtaken_by", seconds(overtaken)},
+       {"longest_wait", seconds(sessions->longest_wait.time)},
+       {"slots", slots_of(at)}},
+      fmt::format("Set {} so that sessions take turns, or raise {}.",
+                  at.consumer_key("release_session_after"), at.consumer_key("max_concurrent_sessions"))};
+}
+
+Found hot_session(const Case& at) {
+  if (!at.seen.sessions || at.seen.sessions->heat.seconds < least_spell_seconds) return {};
+  const SessionWatch::Heat& heat = at.seen.sessions->heat;
+  return Finding{
+      FindingKind::hot_session,
+      fmt::format("Session {} is the bottleneck: it had up to {} while only {} of {} had work, for about {}. "
+                  "One receiver owns a session, so more instances cannot help (SESS-4).",
+                  heat.session, counted(heat.backlog, "message"), heat.held, counted(slots_of(at), "slot"),
+                  about(heat.seconds)),
+      {{"backlog", heat.backlog},
+       {"busy_slots", heat.held},
+       {"slots", slots_of(at)},
+       {"lasted", heat.seconds}},
+      fmt::format("Spread the messages over more sessions, with the producer's session_id or categories, "
+                  "or shorten {}.",
+                  at.consumer_key("processing"))};
+}
+
+Found stalled_consumer(const Case& at) {
+  Time last_delivery = Time::min();
+  std::int64_t running = 0;
+  std::int64_t waiting = at.tally.remaining[MessageState::active];
+  const Client* stalled = nullptr;
+  for (const Client* client : at.consumers) {
+    const Activity activity = at.run.watch[*client];
+    last_delivery = std::max(last_delivery, activity.last_delivery);
+    running += activity.running;
+    waiting -= activity.running * client->batch;
+    if (client->presence != Presence::stopped && activity.last_delivery != Time::min()) stalled = client;
+  }
+  if (stalled == nullptr || waiting <= 0 || at.seen.last_refused_receive >= last_delivery ||
+      at.facts.forward_to != EntityId::none)
+    return {};
+  const Duration quiet = at.run.history.now - last_delivery;
+  if (at.run.results.unfinished && quiet < 5min) return {};
+  const auto [cause, cure] =
+      running > 0
+          ? std::pair("Its handlers have not returned", "Put a bound on " + key_of(*stalled, "processing"))
+      : stalled->presence == Presence::away
+          ? std::pair("It paused or crashed and did not come back",
+                      std::string("Give the pause or crash a lasting, or resume it"))
+          : std::pair("A client goes silent once it holds too many unsettled messages",
+                      fmt::format("Settle every message in {}, or raise {}", key_of(*stalled, "handler"),
+                                  key_of(*stalled, "max_unsettled")));
+  return Finding{
+      FindingKind::stalled_consumer,
+      fmt::format("{} received nothing after {}, with no error, and left {} waiting. {}.", stalled->group,
+                  approximately(last_delivery.time_since_epoch()), counted(waiting, "message"), cause),
+      {{"waiting", waiting}, {"last_delivery", seconds(last_delivery)}},
+      cure + "."};
+}
+
+/// What is piling up, and what to do about it.
+std::pair<std::string_view, std::string> describe_pile(const Record& run, EntityId id,
+                                                       std::optional<MessageState> state) {
+  const EntityFacts& facts = run.history[id];
+  const auto consumers = run.consumers_of(id);
+  if (!state) return {"session state", "Clear each session's state when the session ends (SESS-16)"};
+  if (state == MessageState::scheduled)
+    return {"scheduled messages",
+            "Shorten the sender's delay, as scheduled messages use the quota (QUOTA-3)"};
+  if (state == MessageState::deferred)
+    return {"deferred messages", "Fetch them, with a consumer's recover_deferred_every"};
+  if (facts.forward_to != EntityId::none)
+    return {"messages waiting to be forwarded",
+            fmt::format("Make room in {}, or raise the namespace's capacity",
+                        run.history[facts.forward_to].path)};
+  if (consumers.empty() && is_sub_queue(facts.role))
+    return {"dead letters, which never expire",
+            fmt::format("Cure their cause, or add a consumer with from: {}", facts.path)};
+  if (consumers.empty())
+    return {"messages that no consumer receives",
+            fmt::format("Add a consumer with from: {}, delete it, or set {}", facts.path,
+                        run.key_of(id, "default_message_time_to_live"))};
+  return {"messages waiting for a consumer",
+          fmt::format("Unless another finding holds the consumer back, raise {} or {}",
+                      key_of(*consumers.front(), "instances"),
+                      key_of(*consumers.front(),
+                             facts.requires_session ? "max_concurrent_sessions" : "max_concurrent_calls"))};
+}
+
+Found quota_full(const Case& at) {
+  const EntityId top = at.run.watch.top_of(at.id);
+  const Symptoms& seen = at.run.watch[top];
+  if (!seen.filler || seen.filler->entity != at.id) return {};
+  const Bytes quota = at.run.history[top].max_size;
+  const double share = static_cast<double>(seen.filler->size.count) / static_cast<double>(quota.count);
+  const auto [pile, cure] = describe_pile(at.run, at.id, seen.filler->state);
+  return Finding{FindingKind::quota_full,
+                 fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
+                             at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
+                             counted(seen.refused_as_full, "message"), to_string(quota), at.facts.path,
+                             percent(share), pile),
+                 {{"refused", seen.refused_as_full},
+                  {"full_at", seconds(seen.full_at)},
+                  {"share_of_quota", share},
+                  {"max_size", quota.count}},
+                 fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
+}
+
+/// From the start of the run, if everything that shares the quota goes on as it did.
+double seconds_until_full(const Record& run, EntityId top, Time measured_at) {
+  double stored = 0;
+  double per_second = 0;
+  for (const EntityId member : run.watch.family_of(top)) {
+    if (!run.watch[member].trend) continue;
+    const Trend::Growth span = run.watch[member].trend->span();
+    stored += static_cast<double>(span.to.stored.count);
+    if (span.to.stored > span.from.stored)
+      per_second += span.per_second((span.to.stored - span.from.stored).count);
+  }
+  const double room = std::max(0.0, static_cast<double>(run.history[top].max_size.count) - stored);
+  return per_second > 0 ? seconds(measured_at) + room / per_second : seconds(forever);
+}
+
+Found growing_backlog(const Case& at) {
+  for (const MessageState state : {MessageState::active, MessageState::scheduled, MessageState::deferred}) {
+    if (!backlog_grows(at, state)) continue;
+    const EntityId top = at.run.watch.top_of(at.id);
+    if (at.run.watch[top].filler) return {};
+    const Trend::Growth span = at.seen.trend->span();
+    const double full_at = seconds_until_full(at.run, top, span.to.time);
+    const bool awaits_consumer =
+        state == MessageState::active && !(is_sub_queue(at.facts.role) && at.consumers.empty());
+    if (!awaits_consumer && full_at > seconds(quota_horizon)) continue;
+    const double rate = span.per_second(span.to.waiting[state] - span.from.waiting[state]);
+    const auto [pile, cure] = describe_pile(at.run, at.id, state);
+    return Finding{
+        FindingKind::growing_backlog,
+        fmt::format("It grew by {} while the load lasted, to {}: {}. At that rate the {} of {} is full {} "
+                    "after the start, and then every send to it is refused.",
+                    describe(rate, Unit::per_second),
+                    describe(static_cast<double>(span.to.waiting[state]), Unit::count), pile,
+                    to_string(at.run.history[top].max_size), at.run.history[top].path, about(full_at)),
+        {{"growth_per_second", rate}, {"backlog", span.to.waiting[state]}, {"full_at", full_at}},
+        cure + "."};
+  }
+  return {};
+}
+
+/// The like queues or topics that cost the most, and their work.
+std::pair<std::string, double> biggest_spender(const Record& run) {
+  std::map<EntityId, double> by_top;
+  for (std::uint32_t id = 0; id < run.watch.work().size(); ++id)
+    by_top[run.watch.top_of(EntityId{id})] += run.watch.work()[id];
+  std::vector<EntityId> tops;
+  tops.reserve(by_top.size());
+  for (const auto& entry : by_top) tops.push_back(entry.first);
+  std::pair<std::string, double> most;
+  for (const LikeEntities& group : fold_alike(run.results, tops)) {
+    double work = 0;
+    for (const EntityId top : group.members) work += by_top[top];
+    if (work > most.second) most = {group.label(), work};
+  }
+  return most;
+}
+
+}  // namespace
+
+Found check_throttling(const Record& run) {
+  if (run.watch.throttled().empty()) return {};
+  Finding finding{FindingKind::throttling, {}, {{"throttled", 0}}};
+  std::string operations;
+  std::int64_t refusals = 0;
+  for (const auto& [operation, count] : run.watch.throttled()) {
+    refusals += count;
+    operations += fmt::format("{}{} {}", operations.empty() ? "" : ", ", operation,
+                              describe(static_cast<double>(count), Unit::count));
+    finding.evidence.emplace_back("throttled." + operation, count);
+  }
+  finding.evidence.front().value = static_cast<double>(refusals);
+  finding.summary = fmt::format("ServiceBusy refused {} ({}).", counted(refusals, "request"), operations);
+  if (run.watch.throttled().contains("settle"))
+    finding.summary += " A settlement that fails for good means a second delivery.";
+  finding.remedy =
+      "Lower the load, or buy capacity: namespace.tier premium, with more namespace.messaging_units.";
+
+  const double total = run.watch.all_work();
+  if (total == 0) return finding;
+  const auto [spender, work] = biggest_spender(run);
+  finding.summary += fmt::format(" Of the credits or units spent, {} went to {}", percent(work / total),
+                                 spender.empty() ? "queues and topics" : spender);
+  finding.evidence.emplace_back("share.busiest_entity", work / total);
+  for (const auto& [overhead, amount] : run.watch.overheads()) {
+    const double share = amount / total;
+    const bool is_filters = overhead == "filters";
+    finding.summary +=
+        fmt::format("; {} took {}", is_filters ? "filters" : "management calls", percent(share));
+    finding.evidence.emplace_back("share." + overhead, share);
+    if (share <= 0.5) continue;
+    finding.remedy = is_filters
+                         ? "Evaluate fewer rules for each message: split the topic, or on Premium use "
+                           "correlation in place of sql (THR-2)."
+                         : "Make fewer management calls: lower the rate of the timeline's manage (THR-2).";
+  }
+  finding.summary += '.';
+  return finding;
+}
+
+std::span<const Check> capacity_checks() {
+  static constexpr std::array checks{hoarding,         idle_session_slots, starved_sessions, hot_session,
+                                     stalled_consumer, quota_full,         growing_backlog};
+  return checks;
+}
+
+}  // namespace brokersim
