@@ -19,6 +19,7 @@ class Analysis::Checkers {
         scrutiny_(scrutiny) {}
 
   void record(const Event& event);
+  void skip_violations(std::uint64_t count) { ordering_.skip_violations(count); }
   Results results();
   std::vector<Finding> findings(const Results& results) {
     watch_.finish();
@@ -262,6 +263,8 @@ Analysis::Analysis(const History& history, Window window, Scrutiny scrutiny)
 Analysis::~Analysis() = default;
 
 [[gnu::flatten]] void Analysis::record(const Event& event) { checkers_->record(event); }
+
+void Analysis::skip_violations(std::uint64_t count) { checkers_->skip_violations(count); }
 
 Verdict Analysis::check(const Expectation& expectation) {
   return judge({&expectation, 1}, checkers_->results()).front();

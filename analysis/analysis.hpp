@@ -17,6 +17,9 @@ class Analysis final : public Observer {
 
   void record(const Event& event) override;
 
+  /// Leaves the first `count` out of `Results::first_violations`. They are counted all the same.
+  void skip_violations(std::uint64_t count);
+
   /// Judges an expectation on the history so far.
   [[nodiscard]] Verdict check(const Expectation& expectation);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/findings/causes.hpp"
 #include "analysis/findings/diagnosis.hpp"
 #include "analysis/metrics/selector.hpp"
 
@@ -11,6 +12,9 @@ namespace brokersim {
 namespace {
 
 using Found = std::optional<Finding>;
+
+constexpr std::string_view cure_for_partitions =
+    "Give the producer a session_id or a partition_key for each category.";
 
 /// A step of a path that does not promise order.
 struct Weakness {
@@ -53,7 +57,7 @@ std::optional<Weakness> weakness_before(const Record& run, EntityId entity) {
   if (top.partitioned && seen.keyless_sends > 0)
     return Weakness{fmt::format("{} is partitioned, and {} had no session id or partition key (PART-6)",
                                 top.path, counted(seen.keyless_sends, "message")),
-                    "Give the producer a session_id or a partition_key for each category."};
+                    std::string(cure_for_partitions)};
   if (seen.overlapping_sends > 0)
     return Weakness{fmt::format("{} of {} overlapped a later one of the same category (SESS-19)",
                                 counted(seen.overlapping_sends, "send"), seen.overlapping_sender->name),
@@ -61,47 +65,39 @@ std::optional<Weakness> weakness_before(const Record& run, EntityId entity) {
   return {};
 }
 
-std::pair<std::string_view, std::string> cause_and_cure(const Case& at, Cause cause) {
-  constexpr std::string_view resequence = "restore the order in the handler with wait_for: predecessor";
+std::string cure_for(const Case& at, Cause cause) {
+  const auto or_resequence = [](const std::string& cure) {
+    return cure + ", or restore the order in the handler with wait_for: predecessor.";
+  };
   switch (cause) {
     case Cause::send: {
       const Client* sender = at.run.watch[at.run.watch.top_of(at.id)].overlapping_sender;
-      return {
-          "reached the broker after a later one (SESS-19)",
-          fmt::format("Set {} to 1, with one producer for each category, or {}.",
-                      sender != nullptr ? key_of(*sender, "max_in_flight") : "the producer's max_in_flight",
-                      resequence)};
+      return or_resequence(
+          fmt::format("Set {} to 1, with one producer for each category",
+                      sender != nullptr ? key_of(*sender, "max_in_flight") : "the producer's max_in_flight"));
     }
     case Cause::schedule:
-      return {"were scheduled or retried later, behind what followed them",
-              fmt::format("Use pause or abandon in place of retry_later, and no delay, or {}.", resequence)};
+      return or_resequence("Use pause or abandon in place of retry_later, and send with no delay");
     case Cause::forwarding:
-      return {"fell behind in a topic or a forward (FWD-7)",
-              fmt::format("Set support_ordering on each topic of the path and avoid forward_to, or {}.",
-                          resequence)};
+      return or_resequence("Set support_ordering on each topic of the path and avoid forward_to");
     case Cause::partition:
-      return {"were in another partition than later ones (PART-6)",
-              "Give the producer a session_id or a partition_key for each category."};
+      return std::string(cure_for_partitions);
     case Cause::deferral:
-      return {"were deferred, which does not hold up the rest (DEF-13)",
-              fmt::format("Use pause or abandon in place of defer, or {}.", resequence)};
+      return or_resequence("Use pause or abandon in place of defer");
     case Cause::redelivery:
-      if (!at.consumers.empty() && at.consumer_with_most(&Client::prefetch_count).prefetch_count > 0) {
-        return {"were delivered again, behind the prefetch buffer (CLI-10)",
-                fmt::format("Set {} to 0.",
-                            key_of(at.consumer_with_most(&Client::prefetch_count), "prefetch_count"))};
-      }
-      return {"were delivered again after later ones had gone ahead",
-              competition_at(at) ? cure_for_competition(at)
-                                 : fmt::format("Settle each message in {} before the next, or {}.",
-                                               at.consumer_key("handler"), resequence)};
+      if (at.consumers.empty()) break;
+      if (const Client& client = at.consumer_with_most(&Client::prefetch_count); client.prefetch_count > 0)
+        return fmt::format("Set {} to 0, as a message that comes back goes behind the buffer.",
+                           key_of(client, "prefetch_count"));
+      if (competition_at(at)) break;
+      return or_resequence(
+          fmt::format("Settle each message in {} before the next", at.consumer_key("handler")));
     case Cause::concurrency:
       break;
   }
-  return {"lost a race between handlers that ran side by side",
-          competition_at(at)
-              ? cure_for_competition(at)
-              : "Give the consumer that sends them here one call, or its source requires_session."};
+  return competition_at(at)
+             ? cure_for_competition(at)
+             : "Give the consumer that sends them here one call, or its source requires_session.";
 }
 
 Found order_broken(const Case& at) {
@@ -114,11 +110,11 @@ Found order_broken(const Case& at) {
     finding.evidence.emplace_back(part.name, part.count);
     if (part.count > main.count) main = part;
   }
-  auto [cause, cure] = cause_and_cure(at, named<Cause>(main.name).value_or(Cause::concurrency));
+  const Cause cause = named<Cause>(main.name).value_or(Cause::concurrency);
   finding.summary = fmt::format(
       "Handlers processed {} after a later one of the same category. The main cause is {}: they {}.",
-      counted(count, "message"), main.name, cause);
-  finding.remedy = std::move(cure);
+      counted(count, "message"), main.name, what_happened(cause));
+  finding.remedy = cure_for(at, cause);
   return finding;
 }
 

@@ -97,7 +97,7 @@ void Ordering::processed_late(const Event& event, const Lane& lane) {
   }
   note.mark_once(Cause::concurrency);
   tally.add(Count::ordering_violations, name_of(note.cause()));
-  if (first_violations_.size() == violations_kept) return;
+  if (++violations_ <= skipped_ || first_violations_.size() == violations_kept) return;
   const Origin& origin = event.message->origin;
   first_violations_.push_back({event.time, event.entity, origin.category->name, origin.index,
                                event.message->id(), lane.processed.index, note.cause()});

@@ -72,6 +72,8 @@ class Ordering {
 
   void category_closed(std::size_t slot);
 
+  void skip_violations(std::uint64_t count) { skipped_ = count; }
+
   /// Sets each entity's `open_gaps`.
   void count_open_gaps();
 
@@ -132,6 +134,8 @@ class Ordering {
   std::vector<Convoy> bundles_;     ///< by producer; a bundle's index is the number of its first operation
   std::vector<EntityId> sources_;   ///< by client: where its handlers' messages come from
   std::uint64_t calls_ = 0;
+  std::uint64_t violations_ = 0;
+  std::uint64_t skipped_ = 0;
   std::vector<Violation> first_violations_;
 };
 

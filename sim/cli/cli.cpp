@@ -14,7 +14,9 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::vector<Command> commands() { return {run_command(), validate_command(), test_command()}; }
+std::vector<Command> commands() {
+  return {run_command(), explain_command(), validate_command(), test_command()};
+}
 
 po::options_description describe(const Command& command) {
   po::options_description description("Flags", 100);

@@ -82,6 +82,7 @@ Flag jobs_flag();
 std::string command_line(const std::string& command, const std::string& file, const LoadOptions& options);
 
 Command run_command();
+Command explain_command();
 Command validate_command();
 Command test_command();
 

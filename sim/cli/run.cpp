@@ -1,10 +1,12 @@
+#include "sim/engine/run.hpp"
+
 #include "analysis/reports/history_csv.hpp"
 #include "analysis/reports/json.hpp"
+#include "analysis/reports/markup.hpp"
 #include "analysis/reports/series.hpp"
 #include "analysis/reports/summary.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
-#include "sim/engine/run.hpp"
 #include "sim/engine/run_facts.hpp"
 
 namespace brokersim {
@@ -25,7 +27,14 @@ Exit run(const Arguments& arguments) {
     if (bar.is_due()) bar.draw(progress.share, approximately(progress.now.time_since_epoch()) + " simulated");
   });
   bar.clear();
-  const RunFacts facts = facts_of(scenario);
+  RunFacts facts = facts_of(scenario);
+  const std::string explain = command_line("explain", arguments.operands[0], arguments.load_options());
+  if (!results.first_violations.empty()) facts.explain_violation = explain + " --violation 1";
+  if (const auto& dead = results.first_dead_letter) {
+    facts.explain_dead_letter = explain +
+                                (dead->message_id.starts_with('-') ? " --message=" : " --message ") +
+                                shell_word(dead->message_id);
+  }
   if (history) history->flush();
   if (series) write_csv(*outputs.find("series"), series->points());
   if (std::ostream* out = outputs.find("json")) write_json(*out, facts, results, verdicts);

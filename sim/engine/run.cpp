@@ -9,10 +9,10 @@ RunOutcome RunOutcome::require_balance() && {
                      " does not balance, which is a fault of the simulator: " + first.what);
 }
 
-Run::Run(const Scenario& scenario)
+Run::Run(const Scenario& scenario, std::uint64_t skipped_violations)
     : scenario_(scenario),
-      script_(scenario.script ? std::make_unique<ScriptRun>(scenario) : nullptr),
-      simulation_(scenario.script ? nullptr : std::make_unique<Simulation>(scenario)) {}
+      script_(scenario.script ? std::make_unique<ScriptRun>(scenario, skipped_violations) : nullptr),
+      simulation_(scenario.script ? nullptr : std::make_unique<Simulation>(scenario, skipped_violations)) {}
 
 RunOutcome Run::finish(const std::function<void(const Progress&)>& on_progress) {
   if (script_) {

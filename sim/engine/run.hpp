@@ -16,7 +16,8 @@ struct RunOutcome {
 /// One run of a scenario, timed or scripted. A process can have only one that is timed.
 class Run {
  public:
-  explicit Run(const Scenario& scenario);
+  /// The results keep the ordering violations that follow the first `skipped_violations`.
+  explicit Run(const Scenario& scenario, std::uint64_t skipped_violations = 0);
 
   /// For observers, which subscribe before `finish`.
   History& history() { return script_ ? script_->history() : simulation_->history(); }

@@ -29,7 +29,7 @@ std::vector<std::string> hosts_of(const Scenario& scenario) {
 
 class Simulation::Parts {
  public:
-  explicit Parts(const Scenario& scenario)
+  Parts(const Scenario& scenario, std::uint64_t skipped_violations)
       : scenario_(scenario),
         analysis_(history, {scenario.warmup, scenario.duration}),
         categories_(scenario.families, scenario.service_bus.seed, history),
@@ -40,6 +40,7 @@ class Simulation::Parts {
                .latency = scenario.latency,
                .find_host = [this](const std::string& name) { return platform_.find_host(name); }},
         timeline_(scenario.timeline, world_, clients_) {
+    analysis_.skip_violations(skipped_violations);
     history.subscribe(analysis_);
   }
   ~Parts() { history.unsubscribe_all(); }
@@ -117,7 +118,8 @@ class Simulation::Parts {
   bool is_unfinished_ = false;
 };
 
-Simulation::Simulation(const Scenario& scenario) : parts_(std::make_unique<Parts>(scenario)) {}
+Simulation::Simulation(const Scenario& scenario, std::uint64_t skipped_violations)
+    : parts_(std::make_unique<Parts>(scenario, skipped_violations)) {}
 Simulation::~Simulation() = default;
 
 History& Simulation::history() { return parts_->history; }

@@ -16,7 +16,7 @@ struct Progress {
 /// One timed run of a scenario. SimGrid's clock cannot be reset, so a process can run only one.
 class Simulation {
  public:
-  explicit Simulation(const Scenario& scenario);
+  explicit Simulation(const Scenario& scenario, std::uint64_t skipped_violations = 0);
   ~Simulation();
 
   /// For observers, which subscribe before the run.

@@ -17,7 +17,7 @@ using script::StepKind;
 
 class ScriptRun::Parts {
  public:
-  explicit Parts(const Scenario& scenario)
+  Parts(const Scenario& scenario, std::uint64_t skipped_violations)
       : scenario_(scenario),
         client_(history.add_client("script", "script")),
         analysis_(history, {}, Scrutiny::losses),
@@ -25,6 +25,7 @@ class ScriptRun::Parts {
         broker_(scenario.service_bus, history),
         ids_(scenario.service_bus.seed, "script", "newid"),
         caller_{.client = &client_} {
+    analysis_.skip_violations(skipped_violations);
     history.subscribe(analysis_);
   }
   ~Parts() { history.unsubscribe_all(); }
@@ -339,7 +340,8 @@ class ScriptRun::Parts {
   std::vector<Verdict> verdicts_;
 };
 
-ScriptRun::ScriptRun(const Scenario& scenario) : parts_(std::make_unique<Parts>(scenario)) {}
+ScriptRun::ScriptRun(const Scenario& scenario, std::uint64_t skipped_violations)
+    : parts_(std::make_unique<Parts>(scenario, skipped_violations)) {}
 ScriptRun::~ScriptRun() = default;
 
 History& ScriptRun::history() { return parts_->history; }

@@ -19,7 +19,7 @@ struct ScriptOutcome {
 class ScriptRun {
  public:
   /// The scenario must have a script, and outlive the run.
-  explicit ScriptRun(const Scenario& scenario);
+  explicit ScriptRun(const Scenario& scenario, std::uint64_t skipped_violations = 0);
   ~ScriptRun();
 
   /// For observers, which subscribe before the run.

@@ -1,0 +1,381 @@
+// Each finding, on a scenario that has the fault and on the same scenario with the finding's remedy.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/files.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace brokersim::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAreArray;
+using Words = std::vector<std::string>;
+
+Words flags_for(const Words& settings) {
+  Words flags;
+  for (const std::string& setting : settings) flags.insert(flags.end(), {"--set", setting});
+  return flags;
+}
+
+struct Fault {
+  std::string name;
+  std::string yaml;
+  Words findings;
+  Words phrases;  ///< in the JSON
+  Words fix;
+};
+
+void PrintTo(const Fault& fault, std::ostream* out) { *out << fault.name; }  // NOLINT(*-identifier-naming)
+
+class Findings : public testing::TestWithParam<Fault> {};
+
+TEST_P(Findings, NameTheFaultAndGoWithItsFix) {
+  const Fault& fault = GetParam();
+  EXPECT_THAT(simulate(fault.yaml).findings, UnorderedElementsAreArray(fault.findings));
+  const std::string json = run_on("run", fault.yaml, {"--json", "-"}).out;
+  for (const std::string& phrase : fault.phrases) EXPECT_THAT(json, HasSubstr(phrase));
+  EXPECT_THAT(simulate(fault.yaml, flags_for(fault.fix)).findings, IsEmpty());
+}
+
+/// The producer `p` sends to the queue `q`, and the consumer `c` receives from it.
+std::string line(const std::string& queue, const std::string& producer, const std::string& consumer,
+                 const std::string& rest = "") {
+  return "queues: {q: {" + queue + "}}\nproducers: {p: {to: q, arrivals: even, " + producer +
+         "}}\nconsumers: {c: {from: q, " + consumer + "}}\n" + rest;
+}
+
+/// The same through the topic `t` and its subscription `s`.
+std::string topic(const std::string& subscriptions, const std::string& producer,
+                  const std::string& rest = "") {
+  return "topics: {t: {subscriptions: {" + subscriptions + "}}}\nproducers: {p: {to: t, arrivals: even, " +
+         producer + "}}\nconsumers: {c: {from: t/s}}\n" + rest;
+}
+
+std::vector<Fault> faults() {
+  const std::string sessions = "requires_session: true";
+  const std::string ten = "count: 10, rate: 1/s";
+  const std::string convoy = ten + ", session_id: a, max_in_flight: 1";
+  const std::string third = "when: 'sim.number = 3'";
+  const std::string third_once = "when: 'sim.number = 3 AND sim.attempt = 1'";
+  return {
+      {"swallowed_retry",
+       line("requires_duplicate_detection: true", ten,
+            "handler: [{" + third_once + ", do: retry_later, delay: 5s, keep_message_id: true}]"),
+       {"swallowed_retry"},
+       {"\"lost\": 1\n"},
+       {"consumers.c.handler.0.keep_message_id=false"}},
+      {"type_mismatch",
+       topic("s: {rules: {v2: {correlation: {properties: {version: '2'}}}}}",
+             ten + ", properties: {version: 2}"),
+       {"unrouted", "rule_never_matched", "nothing_processed"},
+       {"\"unrouted\": 10\n", "topics.t.subscriptions.s.rules.v2"},
+       {"producers.p.properties.version='2'"}},
+      {"like_subscriptions_share_a_finding",
+       topic("s: {}, 'x-$i': {for: {i: 30}, rules: {r: 'a = 1'}}", "count: 50, rate: 1/s"),
+       {"rule_never_matched"},
+       {"\"t/x-*\"", "\"entities\": 30"},
+       {"topics.t.subscriptions.x-$i="}},
+      {"buffer_lost",
+       line("", "count: 10, rate: 100/s",
+            "receive_mode: receive_and_delete, prefetch_count: 20, processing: 1s, handler: [{" + third_once +
+                ", do: crash, lasting: 1s}]"),
+       {"buffer_lost"},
+       {"\"lost\": 8\n", "consumers.c.receive_mode"},
+       {"consumers.c.receive_mode=peek_lock"}},
+      {"expired",
+       line("default_message_time_to_live: 25s", ten, "start: 30s"),
+       {"expired"},
+       {"\"lost\": 6\n"},
+       {"queues.q.default_message_time_to_live=1h"}},
+      {"stranded_deferred",
+       line("", ten, "handler: [{" + third_once + ", do: defer}]"),
+       {"stranded_deferred"},
+       {"consumers.c.recover_deferred_every"},
+       {"consumers.c.recover_deferred_every=1m"}},
+      {"session_closed_over_a_message",
+       line(sessions, convoy, "handler: [{when: 'sim.number = 10', do: ignore}]"),
+       {"endless_redelivery", "unfinished"},
+       {"SESS-14", "p-10"},
+       {"consumers.c.handler.0.do=dead_letter"}},
+      {"crash_loop",
+       line(sessions, convoy, "handler: [{" + third + ", do: crash, lasting: 10s}]"),
+       {"endless_redelivery", "unfinished"},
+       {"SESS-15", "p-3"},
+       {"consumers.c.handler.0={do: dead_letter, lasting: null}"}},
+      {"endless_resubmission",
+       line("", ten,
+            "handler: [{" + third +
+                ", do: dead_letter}]}, again: {from: q/$DeadLetterQueue, processing: 10s, handler: [{send: "
+                "q}]"),
+       {"endless_redelivery", "unfinished"},
+       {"sim.attempt < 5"},
+       {"consumers.again.handler.0.when=sim.attempt < 5"}},
+      {"prefetch_cliff",
+       line("", "count: 100, rate: 100/s",
+            "processing: 7s, prefetch_count: 8, max_auto_lock_renewal_duration: 0"),
+       {"prefetch_lock_expiry"},
+       {"consumers.c.prefetch_count"},
+       {"consumers.c.prefetch_count=7"}},
+      {"skipped_in_the_buffer",
+       line("", "count: 30, rate: 100/s", "processing: 7s, prefetch_count: 20, skip_expired_locks: true"),
+       {"prefetch_lock_expiry"},
+       {},
+       {"consumers.c.prefetch_count=2"}},
+      {"paused_with_a_buffer",
+       line("", "count: 10, rate: 100/s",
+            "processing: 1s, prefetch_count: 5, handler: [{" + third_once + ", do: pause, lasting: 90s}]"),
+       {"prefetch_lock_expiry"},
+       {"\"expired_locks\": 5,"},
+       {"consumers.c.prefetch_count=0"}},
+      {"batch_without_renewal",
+       line("", "count: 1, rate: 1/s", "processing: 65s, batch: 10"),
+       {"lock_too_short"},
+       {"\"expired_locks\": 10,", "consumers.c.batch"},
+       {"consumers.c.batch=1"}},
+      {"renewal_ends",
+       line("", "count: 1, rate: 1/s", "processing: 2m, max_auto_lock_renewal_duration: 0"),
+       {"lock_too_short"},
+       {"consumers.c.max_auto_lock_renewal_duration"},
+       {"consumers.c.max_auto_lock_renewal_duration=5m"}},
+      {"hoarding",
+       line("lock_duration: 5m", "count: 30, rate: 1000/s",
+            "instances: 5, prefetch_count: 100, processing: 5s"),
+       {"hoarding"},
+       {"\"buffered\": 29,", "\"idle_instances\": 4,"},
+       {"consumers.c.prefetch_count=0"}},
+      {"rapid_abandon",
+       line("", ten, "processing: 50ms, handler: [{when: 'sim.number = 3 AND sim.time < 30', do: abandon}]"),
+       {"rapid_abandon"},
+       {"\"shortest_life\": 0.5\n"},
+       {"consumers.c.handler.0={do: retry_later, delay: 10s}"}},
+      {"idle_session_slots",
+       line(sessions, "rate: 5/s, categories: job", "max_concurrent_sessions: 40, processing: 100ms",
+            "duration: 5m\ncategories: {job: {active: 1, length: 1}}"),
+       {"idle_session_slots", "growing_backlog"},
+       {"consumers.c.session_idle_timeout"},
+       {"consumers.c.session_idle_timeout=1s"}},
+      {"starved_sessions",
+       line(sessions, "rate: 2/s, categories: busy}, rare: {to: q, count: 1, start: 10s, session_id: quiet",
+            "max_concurrent_sessions: 2, processing: 1s, session_idle_timeout: 1s",
+            "duration: 3m\ncategories: {busy: {count: 2, pick: round_robin}}"),
+       {"starved_sessions"},
+       {"Session quiet", "consumers.c.release_session_after"},
+       {"consumers.c.release_session_after=5"}},
+      {"hot_session",
+       line(sessions, "count: 1000, rate: 1000/s, categories: k", "instances: 4, processing: 100ms",
+            "categories: {k: {count: 1}}"),
+       {"hot_session"},
+       {"Session k-1"},
+       {"categories.k.count=32"}},
+      // 10 KB a second stay, so 1 GB lasts 1,048,576 / 10 s.
+      {"orphan_subscription",
+       topic("s: {}, orphan: {}", "rate: 10/s", "duration: 10m"),
+       {"growing_backlog"},
+       {"\"entity\": \"t/orphan\"", "\"full_at\": 1048", "29.1 h"},
+       {"topics.t.subscriptions.orphan="}},
+      {"overload",
+       line("", "rate: 20/s", "processing: 100ms", "duration: 2m"),
+       {"growing_backlog"},
+       {"consumers.c.instances"},
+       {"consumers.c.instances=3"}},
+      {"long_timers",
+       line("", "rate: 1/s, delay: 365d", "", "duration: 1h"),
+       {"growing_backlog", "nothing_processed"},
+       {"scheduled messages", "12.1 d"},
+       {"producers.p.delay=1m"}},
+      {"quota_full",
+       topic("s: {}, orphan: {}", "rate: 10/s, size: 250KB", "duration: 10m"),
+       {"quota_full"},
+       {"\"entity\": \"t/orphan\"", "topics.t.max_size"},
+       {"topics.t.subscriptions.orphan="}},
+      {"too_many_unsettled",
+       line("", "count: 100, rate: 1/s",
+            "max_unsettled: 3, handler: [{when: 'sim.number > 10 AND sim.attempt = 1', do: ignore}]"),
+       {"stalled_consumer", "growing_backlog"},
+       {"\"waiting\": 90,", "consumers.c.max_unsettled"},
+       {"consumers.c.handler.0.do=abandon"}},
+      {"management_calls",
+       line("", "rate: 10/s", "",
+            "duration: 30s\nnamespace: {tier: standard}\ntimeline: [{at: 5s, every: 1s, until: 15s, do: manage, entity: q, count: 150}]"),
+       {"throttling"},
+       {"Make fewer management calls"},
+       {"timeline=[]"}},
+      {"filters",
+       topic("s: {rules: {'r-$i': {for: {i: 100}, sql: 'sim_a IS NULL'}}}", "count: 15, rate: 100/s",
+             "namespace: {tier: standard}"),
+       {"throttling"},
+       {"Evaluate fewer rules", "throttled.send"},
+       {"topics.t.subscriptions.s.rules="}},
+      {"forward_without_session",
+       line(sessions + "}, source: {forward_to: q", ten + ", session_id: a}, other: {to: source, count: 2",
+            "", ""),
+       {
+           "forwarding_failed",
+       },
+       {"\"Session ID is null\": 2", "\"entity\": \"source\""},
+       {"producers.other="}},
+      {"default_rule_leak",
+       topic("s: {}", "count: 100, rate: 10/s, properties: {a: 1}",
+             "timeline: [{at: 2950ms, do: add_rule, entity: t/s, rule: mine, sql: 'a = 1'}, {at: 2950ms, do: remove_rule, entity: t/s, rule: $Default}]"),
+       {"default_rule_leak"},
+       {"\"admitted\": 30,"},
+       {"timeline=[]", "topics.t.subscriptions.s.rules={mine: 'a = 1'}"}},
+      {"race",
+       line("", convoy, "max_concurrent_calls: 2, handler: [{" + third + ", processing: 5s}]"),
+       {"order_broken"},
+       {"\"concurrency\": 1\n", "queues.q.requires_session"},
+       {"queues.q.requires_session=true", "consumers.c.max_concurrent_calls="}},
+      {"abandon_behind_a_buffer",
+       line(sessions, convoy,
+            "prefetch_count: 2, processing: 3s, handler: [{" + third_once + ", do: abandon}]"),
+       {"order_broken"},
+       {"consumers.c.prefetch_count"},
+       {"consumers.c.prefetch_count=0"}},
+      {"lucky_calls",
+       line("", convoy, "instances: 2"),
+       {"order_not_guaranteed"},
+       {"2 calls compete"},
+       {"queues.q.requires_session=true"}},
+      {"lucky_topic",
+       topic("s: {}", convoy),
+       {"order_not_guaranteed"},
+       {"topics.t.support_ordering"},
+       {"topics.t.support_ordering=true"}},
+      {"lucky_forward",
+       line("}, source: {forward_to: q", "count: 1, rate: 1/s}, other: {to: source, " + convoy, ""),
+       {"order_not_guaranteed"},
+       {"source forwards to q"},
+       {"producers.other.to=q"}},
+      {"lucky_partitions",
+       line("enable_partitioning: true", ten + ", categories: k, session_id: false", "",
+            "categories: {k: {count: 1}}"),
+       {"order_not_guaranteed"},
+       {"PART-6"},
+       {"producers.p.partition_key=a"}},
+      {"lucky_sends",
+       line("", ten + ", session_id: a, latency: 3s", ""),
+       {"order_not_guaranteed"},
+       {"producers.p.max_in_flight"},
+       {"producers.p.max_in_flight=1"}},
+      {"unfinished",
+       line("", ten, "processing: 10s", "drain: 30s"),
+       {"unfinished"},
+       {"raise drain"},
+       {"drain=1h"}},
+  };
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Findings, testing::ValuesIn(faults()), testing::PrintToStringParamName());
+
+TEST(NoFindings, InHealthyScenarios) {
+  for (const std::string name :
+       {"sequential-convoy", "ledger-unbundling", "payment-before-order", "delayed-retry", "convoy"})
+    EXPECT_THAT(simulate(read_file(source_path("scenarios/" + name + ".yaml"))).findings, IsEmpty()) << name;
+}
+
+TEST(NoFindings, ForABurstThatDrains) {
+  EXPECT_THAT(simulate(line("", "count: 2000, rate: 100/s", "processing: 100ms", "duration: 10m")).findings,
+              IsEmpty());
+}
+
+TEST(NoFindings, ForABusyQueueThatKeepsUp) {
+  const std::string yaml = line("", "rate: 95/s", "processing: {exponential: 10ms}", "duration: 2m");
+  for (int seed = 1; seed <= 20; ++seed) {
+    EXPECT_THAT(
+        simulate(yaml, {"--seed", std::to_string(seed), "--set", "producers.p.arrivals=poisson"}).findings,
+        IsEmpty())
+        << seed;
+  }
+}
+
+TEST(NoFindings, ButLossesInAScript) {
+  const std::string yaml = "queues: {q: {}}\ntopics: {t: {}}\nscript: [{send: q}, {send: t}]";
+  EXPECT_THAT(simulate(yaml).findings, testing::ElementsAre("unrouted"));
+}
+
+// explain
+
+ProgramResult explain(const std::string& yaml, const Words& flags) { return run_on("explain", yaml, flags); }
+
+std::ptrdiff_t lines_in(const std::string& text) { return std::ranges::count(text, '\n'); }
+
+/// Each odd message is overtaken by the next, so violation N is message 2N - 1.
+std::string overtaking() {
+  return line("", "count: 60, rate: 1/s, session_id: a",
+              "instances: 2, handler: [{when: 'sim.number % 2 = 1', processing: 1500ms}]");
+}
+
+TEST(Explain, TellsAViolationBeyondTheFirstTen) {
+  const std::string story = explain(overtaking(), {"--violation", "25"}).out;
+  EXPECT_THAT(story, HasSubstr("In q, a #49 was processed after #50"));
+  EXPECT_THAT(story, ContainsRegex("48.000 s +p-49 \\(a #49\\) +arrives at q from p"));
+  EXPECT_THAT(story, ContainsRegex("49.000 s +p-50 \\(a #50\\) +is processed by c#[12]\n"));
+  EXPECT_THAT(story, ContainsRegex("49.500 s +p-49 .*#50 has overtaken it"));
+  EXPECT_THAT(story, HasSubstr("The cause is concurrency"));
+  EXPECT_LT(lines_in(story), 20);
+}
+
+TEST(Explain, SaysWhatOvertookAMessage) {
+  EXPECT_THAT(explain(overtaking(), {"--message", "p-7"}).out, HasSubstr("#8 has overtaken it"));
+}
+
+TEST(Explain, LeavesOutTheMiddleOfALongCategory) {
+  const std::string story = explain(overtaking(), {"--category", "a"}).out;
+  EXPECT_THAT(story, testing::AllOf(HasSubstr("(a #1)"), HasSubstr("lines left out"), HasSubstr("(a #60)")));
+  EXPECT_LT(lines_in(story), 60);
+}
+
+TEST(Explain, FoldsRepeatsAndEndsWithTheRule) {
+  const std::string story = explain(line("max_delivery_count: 500", "count: 1, rate: 1/s",
+                                         "processing: 1s, handler: [{do: abandon}]"),
+                                    {"--message", "p-1"})
+                                .out;
+  EXPECT_THAT(story, ContainsRegex("abandoned by c#1 .*498 more times until 500.000 s"));
+  EXPECT_THAT(story, ContainsRegex("500.000 s .*MaxDeliveryCountExceeded \\(DC-6"));
+  EXPECT_LT(lines_in(story), 15);
+}
+
+TEST(Explain, FoldsAFanOut) {
+  const std::string story =
+      explain(topic("s: {}, 'x-$i': {for: {i: 99}}", "count: 1, rate: 1/s"), {"--message", "p-1"}).out;
+  EXPECT_THAT(story, ContainsRegex("is copied to .* 98 other places"));
+  EXPECT_LT(lines_in(story), 15);
+}
+
+TEST(Explain, FollowsAnOperationThroughItsBundle) {
+  const std::string story =
+      explain(read_file(source_path("scenarios/ledger-unbundling.yaml")), {"--message", "shop-15"}).out;
+  EXPECT_THAT(story,
+              ContainsRegex("shop-bundle-2 +arrives at ledger(.|\n)*shop-15 .* arrives at transactions"));
+}
+
+TEST(Explain, RefusesWhatDoesNotExistAndSaysWhatDoes) {
+  const std::vector<std::pair<Words, std::string>> cases{
+      {{"--violation", "31"}, "from 1 to 30"},
+      {{"--violation", "0"}, "whole number from 1"},
+      {{"--message", "p-61"}, "p-1, p-2, p-3, p-60"},
+      {{"--category", "b"}, "are a"},
+      {{}, "give one of"},
+      {{"--category", "a", "--message", "p-1"}, "give one of"}};
+  for (const auto& [flags, advice] : cases) {
+    const ProgramResult result = explain(overtaking(), flags);
+    EXPECT_EQ(result.exit_code, 2) << advice;
+    EXPECT_THAT(result.err, HasSubstr(advice));
+  }
+}
+
+TEST(Explain, IsOfferedByTheSummary) {
+  const std::string summary =
+      run_on("run", overtaking(), {"--seed", "7", "--set", "consumers.c.handler.0.when=sim.number = 1"}).out;
+  EXPECT_THAT(summary, HasSubstr("brokersim explain scenario.yaml --set "
+                                 "'consumers.c.handler.0.when=sim.number = 1' --seed 7 --violation 1\n"));
+  EXPECT_THAT(
+      run_on("run", line("", "count: 1, rate: 1/s, message_id: 'a b'", "handler: [{do: dead_letter}]")).out,
+      HasSubstr("brokersim explain scenario.yaml --message 'a b'\n"));
+}
+
+}  // namespace
+}  // namespace brokersim::test
