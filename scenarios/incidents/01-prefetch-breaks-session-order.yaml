@@ -6,6 +6,7 @@ description: Why does a session lose its order after an abandon?
 
 params: {prefetch: 1, late: 1}
 variants:
+  reported: {}
   prefetch-2: {prefetch: 2}
   fixed: {prefetch: 0, late: 0}
 

@@ -5,6 +5,7 @@
 description: Why does one session message come back every minute, for ever?
 
 variants:
+  reported: {}
   fixed:  # An abandon counts, and the message is the next one served (SESS-10).
     consumers.reader.handler.0.do: abandon
     expect: [completed == 10, handler_runs == 11, ordering_violations == 0]

@@ -5,6 +5,7 @@ description: Why does the first message arrive after all the others?
 
 params: {late: 1}
 variants:
+  reported: {}
   fixed: {producers.sender.max_in_flight: 1, late: 0}
 
 latency: 5ms

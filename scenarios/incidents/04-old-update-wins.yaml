@@ -6,6 +6,7 @@ description: Why does stale data win once the consumers scale out?
 
 params: {sessions: false, stale: 2}
 variants:
+  reported: {}
   fixed: {sessions: true, stale: 0}
 
 queues:

@@ -6,6 +6,7 @@
 description: Does order survive a topic and a forward?
 
 variants:
+  reported: {}
   unlucky:  # The topic uses the freedom that it has.
     assumptions.topic_reordering: 50ms
     expect:

@@ -6,6 +6,7 @@ description: What order is left in a partitioned topic when one partition is slo
 
 params: {late: 10}
 variants:
+  reported: {}
   fixed:  # With a key, an account lags as a whole: other accounts pass it, but it keeps its own order.
     producers.bank.partition_key: {expression: sim.category}
     timeline.0: {partition: null, partition_key: account-1}

@@ -6,6 +6,7 @@ description: Why are messages dead-lettered although every handler run succeeds?
 
 params: {prefetch: 8, completed: 10, dead: 90, runs: 912}
 variants:
+  reported: {}
   prefetch-20: {prefetch: 20, runs: 916}
   prefetch-20-skipping:  # A client that throws away buffered messages whose lock has gone.
     {prefetch: 20, consumers.listener.skip_expired_locks: true, completed: 16, dead: 84, runs: 377}

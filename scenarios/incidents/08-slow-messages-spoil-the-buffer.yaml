@@ -6,6 +6,7 @@ description: Why do fast messages lose their locks behind slow ones?
 
 params: {slow: sim.number <= 2 AND sim.attempt = 1, wasted: 7, runs: 13}
 variants:
+  reported: {}
   one-slow: {slow: sim.number = 1 AND sim.attempt = 1, wasted: 6, runs: 12}
   always-slow:  # The two never fit their lock, and account for 2 x 10 lost locks. The rest are bystanders'.
     slow: sim.number <= 2

@@ -5,6 +5,7 @@ description: Why does pausing a processor lose locks?
 
 params: {prefetch: 5, wasted: 15, deliveries: 115}
 variants:
+  reported: {}
   last-delivery:  # Messages with no delivery to spare are dead-lettered instead.
     queues.jobs.max_delivery_count: 1
     expect: [dead_lettered.MaxDeliveryCountExceeded == 15, completed == 85]

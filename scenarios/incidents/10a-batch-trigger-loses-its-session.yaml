@@ -4,6 +4,7 @@
 description: Why does a function fail as soon as it takes batches?
 
 variants:
+  reported: {}
   fixed:
     consumers.function.batch: 1
     expect: [completed == 1, handler_runs == 1, latency_max == 65s]

@@ -4,6 +4,7 @@
 description: What happens to a batch that takes longer than the longest lock?
 
 variants:
+  reported: {}
   fixed:  # Half the batch, in half the time.
     consumers.function: {batch: 500, processing: 3m}
     expect: [completed == 1000, handler_runs == 1000]

@@ -5,6 +5,7 @@
 description: Why do only two jobs run at a time?
 
 variants:
+  reported: {}
   ten-instances:  # More instances do not cure it: the first still takes all thirty, and their locks run out.
     consumers.function.instances: 10
     expect: [latency_max > 10m, lock_lost >= 28]

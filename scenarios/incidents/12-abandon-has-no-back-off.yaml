@@ -6,6 +6,7 @@ description: Why does a short outage dead-letter everything that arrives during 
 
 params: {back_at: 90, dead: 30, on_failure: {do: abandon}}
 variants:
+  reported: {}
   # Left unsettled, a message is tried once a minute, the tenth time after 9 minutes.
   lock-expiry: {on_failure: {do: ignore}, back_at: 600, dead: 0}
   lock-expiry-10-minutes: {on_failure: {do: ignore}, back_at: 660, dead: 60}  # the first minute's messages

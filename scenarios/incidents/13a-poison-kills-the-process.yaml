@@ -4,6 +4,7 @@
 description: Why is a message that crashes its consumer never dead-lettered?
 
 variants:
+  reported: {}
   hang:  # If the broker notices nothing, the lock runs out, and that counts: 10 x 60 s to the dead letter.
     consumers.pod.handler.0.link: silent
     expect: [dead_lettered.MaxDeliveryCountExceeded == 1, handler_runs == 12, completed == 2]

@@ -5,6 +5,7 @@
 description: Why does a receiver stop, with a backlog and no error?
 
 variants:
+  reported: {}
   fixed:
     consumers.reader.handler.0.do: dead_letter
     expect: [completed == 3000, dead_lettered == 3000, active == 0]

@@ -4,6 +4,7 @@
 description: Why do 40 session slots handle only 40 messages a minute?
 
 variants:
+  reported: {}
   fixed:
     consumers.processor.session_idle_timeout: 1s
     expect: [completed == created, latency_max == 100ms]

@@ -5,6 +5,7 @@
 description: Why do some sessions wait while the processor has time to spare?
 
 variants:
+  reported: {}
   fixed:  # At worst, a message waits for one other.
     consumers.processor.release_session_after: 1
     expect: [completed == 500, deliveries == 500, latency_max <= 200ms]

@@ -5,6 +5,7 @@ description: Why does scaling out add no throughput?
 
 params: {keys: 1, throughput: 10}
 variants:
+  reported: {}
   thirty-replicas: {consumers.replicas.instances: 30}
   fixed: {keys: 40, throughput: 20}
 

@@ -6,6 +6,7 @@ description: Why is a message that was sent once processed twice?
 
 params: {repeats: 10, refused: 40}
 variants:
+  reported: {}
   fixed: {namespace.tier: premium, repeats: 0, refused: 0}
 
 namespace: {tier: standard}

@@ -6,6 +6,7 @@ description: Why does SessionLockLost come together with throttling?
 
 params: {lock: 1m, lost: 400}
 variants:
+  reported: {}
   fixed: {lock: 5m, lost: 0}  # the handlers need no renewal
 
 namespace: {tier: standard}

@@ -5,6 +5,7 @@ description: Why is an almost idle namespace throttled?
 
 params: {reads: 100}
 variants:
+  reported: {}
   fixed:
     reads: 10
     expect: [throttled == 0, completed == 70]

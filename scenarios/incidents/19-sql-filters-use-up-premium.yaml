@@ -6,6 +6,7 @@
 description: Why does a modest burst of events throttle a Premium namespace?
 
 variants:
+  reported: {}
   fixed:  # A topic for each event type: 500 x (0.92 ms + 20 x 135 us to consume) = 1.81 s.
     topics.events: null
     topics.event-$area-$type:

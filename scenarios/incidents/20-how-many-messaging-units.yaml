@@ -5,6 +5,7 @@
 description: Is one messaging unit enough for 3,000 messages a second?
 
 variants:
+  reported: {}
   fixed:
     namespace: &one-unit {tier: premium, messaging_units: 1}
     expect: &keeps-up [throttled == 0, completed == created, latency_max < 10ms]

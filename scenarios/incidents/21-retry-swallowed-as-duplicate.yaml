@@ -5,6 +5,7 @@ description: Where did the delayed retry go?
 
 params: {same_id: true, lost: 1, runs: 1}
 variants:
+  reported: {}
   fixed: {same_id: false, lost: 0, runs: 2}
 
 queues:

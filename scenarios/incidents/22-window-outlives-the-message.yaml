@@ -4,6 +4,7 @@ description: Why does the queue stay empty when a consumed message is sent again
 
 params: {second_id: invoice-7, gap: 1m, dropped: 1, deliveries: 1}
 variants:
+  reported: {}
   after-the-window: {gap: 5m, dropped: 0, deliveries: 2}
   fixed: {second_id: invoice-7-again, dropped: 0, deliveries: 2}
 

@@ -4,6 +4,7 @@
 description: Why does a queue with no work look ever further behind?
 
 variants:
+  reported: {}
   fixed:
     consumers.function.recover_deferred_every: 10m
     expect: [deferred == 0, completed == 5, handler_runs == 6]

@@ -5,6 +5,7 @@
 description: Why is a queue full when it has no active message?
 
 variants:
+  reported: {}
   fixed:  # Timers live in a database, and are scheduled only on their last day.
     producers.sagas.delay: 1d
     drain: 2d

@@ -6,6 +6,7 @@ description: When is a message dead-lettered if nobody is receiving?
 
 params: {on_time: 0}
 variants:
+  lazy: {}
   eager: {assumptions.expiry: eager, on_time: 1}
 
 queues:

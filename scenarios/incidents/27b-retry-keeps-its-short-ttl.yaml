@@ -4,6 +4,7 @@
 description: Why do retries vanish when the subscription is busy?
 
 variants:
+  reported: {}
   quiet:
     producers.shop.count: 5
     expect: [lost == 0, completed == 10]

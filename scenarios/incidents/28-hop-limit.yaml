@@ -7,6 +7,7 @@ description: Where do messages go in a chain of forwards that is too long?
 
 params: {entrance: a}
 variants:
+  reported: {}
   fixed:
     entrance: b
     expect: [completed == 20, dead_lettered == 0]

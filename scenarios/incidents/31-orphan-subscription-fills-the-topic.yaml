@@ -7,6 +7,7 @@
 description: Why can nobody publish, when every live subscriber keeps up?
 
 variants:
+  reported: {}
   fixed:  # The subscription goes when its queue does.
     timeline: [{at: 5m, do: delete, entity: events/temporary}]
     expect: [send_failed == 0, completed == 4219]

@@ -6,6 +6,7 @@ description: Why does a new subscription get messages that its rule rejects?
 
 params: {leaked: 270}
 variants:
+  reported: {}
   fixed:
     timeline: [{at: 10005ms, do: create, subscription: orders/refunds, rules: {refunds: kind = 0}}]
     leaked: 0

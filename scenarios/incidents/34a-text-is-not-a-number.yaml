@@ -5,6 +5,7 @@ description: Why does a correlation filter match nothing, with no error?
 
 params: {version: "2", unrouted: 50, completed: 0}
 variants:
+  reported: {}
   fixed: {version: 2, unrouted: 0, completed: 50}
 
 topics:

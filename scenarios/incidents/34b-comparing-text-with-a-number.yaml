@@ -4,6 +4,7 @@
 description: Why does a SQL filter pass nothing that it obviously should?
 
 variants:
+  reported: {}
   no-dead-letters:
     topics.orders.subscriptions.bulk.dead_lettering_on_filter_evaluation_exceptions: false
     expect: [completed == 0, dead_lettered == 0, lost.rule_error == 50]
