@@ -54,6 +54,8 @@ std::optional<Finding> check_nothing_processed(const Record& run) {
                           [&](const Client& client) { return run.watch[client].successes > 0; }))
     return std::nullopt;
   const Tally all = totals_of(run.results).tally;
+  const bool has_consumer = std::ranges::any_of(
+      run.history.clients, [](const Client& client) { return client.source != EntityId::none; });
   return Finding{
       FindingKind::nothing_processed,
       fmt::format("No handler succeeded, after {} and {}, so the run proves nothing about order or speed.",
@@ -61,9 +63,10 @@ std::optional<Finding> check_nothing_processed(const Record& run) {
                   counted(all[Count::handler_runs], "handler run")),
       {{"sent", all[Count::sent]}, {"handler_runs", all[Count::handler_runs]}},
       all[Count::sent] == 0 ? "Add a producer under producers, or see why its sends failed."
+      : !has_consumer       ? "Add a consumer under consumers whose from is where the messages end up."
       : all[Count::handler_runs] == 0
-          ? "Add a consumer under consumers whose from is where the messages end up."
-          : "Let some entry of the consumer's handler complete the message."};
+          ? "Cure any other finding first, or check that a consumer's from is where the messages end up."
+          : "Cure any other finding first, or let some entry of the handler complete the message."};
 }
 
 }  // namespace

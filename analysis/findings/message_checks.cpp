@@ -11,11 +11,18 @@ namespace {
 
 using Found = std::optional<Finding>;
 
-std::int64_t lost(const Case& at, Loss loss) {
+std::int64_t part_of(const Case& at, Count whole, std::string_view name) {
   for (const Tally::Part& part : at.tally.parts) {
-    if (part.of == Count::lost && part.name == name_of(loss)) return part.count;
+    if (part.of == whole && part.name == name) return part.count;
   }
   return 0;
+}
+
+std::int64_t lost(const Case& at, Loss loss) { return part_of(at, Count::lost, name_of(loss)); }
+
+/// Ends a remedy with a longer lock, unless this one is the longest (ENT-4).
+std::string or_longer_lock(const Case& at) {
+  return at.facts.lock_duration < 5min ? fmt::format(" Or raise {}.", at.key("lock_duration")) : "";
 }
 
 Found swallowed_retry(const Case& at) {
@@ -53,11 +60,16 @@ Found rule_never_matched(const Case& at) {
     if (added <= at.run.watch.last_created()) rules.push_back(name);
   }
   if (rules.empty()) return {};
+  const std::int64_t errors =
+      lost(at, Loss::rule_error) + part_of(at, Count::dead_lettered, name_of(SystemReason::filter_exception));
   return Finding{
       FindingKind::rule_never_matched,
-      fmt::format("The rule {}{} matched none of the topic's {}.", rules.front(),
+      fmt::format("The rule {}{} matched none of the topic's {}.{}", rules.front(),
                   rules.size() > 1 ? " and " + counted(std::ssize(rules) - 1, "other") : "",
-                  counted(published, "message")),
+                  counted(published, "message"),
+                  errors > 0
+                      ? fmt::format(" Rules here failed with an error {} (RULE-8).", counted(errors, "time"))
+                      : ""),
       {{"rules", rules.size()}, {"published", published}},
       fmt::format("Compare the names and types in {}.{} with the producer's properties: the text \"2\" is "
                   "not the number 2.",
@@ -204,8 +216,8 @@ Found prefetch_lock_expiry(const Case& at) {
        {"prefetch_count", client.prefetch_count},
        {"lock_duration", seconds(at.facts.lock_duration)}},
       fmt::format("Lower {} from {} until the whole buffer is handled within a lock; use 0 if the consumer "
-                  "pauses. Or raise {}.",
-                  key_of(client, "prefetch_count"), client.prefetch_count, at.key("lock_duration"))};
+                  "pauses.{}",
+                  key_of(client, "prefetch_count"), client.prefetch_count, or_longer_lock(at))};
 }
 
 Found lock_too_short(const Case& at) {
@@ -213,8 +225,10 @@ Found lock_too_short(const Case& at) {
   if (count == 0 || at.consumers.empty()) return {};
   const Client& client = at.consumer_with_most(&Client::batch);
   const bool batches = client.batch > 1;
+  const bool was_throttled = !batches && at.tally[Count::throttled] > 0;
   const std::string_view cause =
-      batches ? "A batch's locks are never renewed (CLI-21)"
+      batches         ? "A batch's locks are never renewed (CLI-21)"
+      : was_throttled ? "Renewal had ended (CLI-5, CLI-14), or was throttled and retried too late (CLI-18)"
       : at.facts.requires_session
           ? "Renewal is timed from the session's accept, not from each message (CLI-14)"
           : "Renewal was off, had ended or failed (CLI-5)";
@@ -223,9 +237,12 @@ Found lock_too_short(const Case& at) {
       fmt::format("{} of {} ran out under a running handler, whose work could then not be settled. {}.",
                   counted(count, "lock"), to_string(at.facts.lock_duration), cause),
       {{"expired_locks", count}, {"lock_duration", seconds(at.facts.lock_duration)}},
-      fmt::format("{} {}{}, or raise {}.", batches ? "Set" : "Raise",
+      fmt::format("{} {}{}.{}",
+                  batches         ? "Set"
+                  : was_throttled ? "Cure the throttling, or raise"
+                                  : "Raise",
                   key_of(client, batches ? "batch" : "max_auto_lock_renewal_duration"),
-                  batches ? " to 1" : "", at.key("lock_duration"))};
+                  batches ? " to 1" : "", or_longer_lock(at))};
 }
 
 Found rapid_abandon(const Case& at) {

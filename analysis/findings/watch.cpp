@@ -226,6 +226,9 @@ void Watch::record_uncommon(const Event& event) {
     case EventKind::rule_matched:
       rule_changed(event);
       break;
+    case EventKind::entity_deleted:
+      at(event.entity).unmatched_rules.clear();  // later messages never meet them
+      break;
     case EventKind::intervention:
       intervened(event);
       break;

@@ -9,6 +9,7 @@ variants:
   reported: {}
   fixed:  # With a key, an account lags as a whole: other accounts pass it, but it keeps its own order.
     producers.bank.partition_key: {expression: sim.category}
+    topics.postings.support_ordering: true
     timeline.0: {partition: null, partition_key: account-1}
     late: 0
 

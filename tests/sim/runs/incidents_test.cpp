@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include "tests/support/files.hpp"
 #include "tests/support/simulate.hpp"
@@ -14,7 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::AllOf;
-using testing::Contains;
 using testing::Each;
 using testing::HasSubstr;
 using testing::Not;
@@ -154,6 +153,72 @@ TEST(Incidents, ABatchAcrossPartitionsIsRefusedBeforeTheRun) {
 TEST(Incidents, ForwardingToOneselfIsRefusedAtLoad) {
   EXPECT_THAT(refusal(incident("30"), {"--set", "queues.error.forward_dead_lettered_messages_to=error"}),
               HasSubstr("FWD-18"));
+}
+
+/// The text of each finding, by kind.
+std::map<std::string, std::string> findings_of(const std::string& number, const std::string& name = "") {
+  Flags flags = variant(name);
+  flags.insert(flags.end(), {"--json", "-"});
+  const auto json = nlohmann::json::parse(run_on("run", incident(number), flags).out);
+  std::map<std::string, std::string> texts;
+  for (const auto& finding : json["findings"]) texts[finding["kind"].get<std::string>()] += finding.dump();
+  return texts;
+}
+
+TEST(Incidents, AFindingNamesTheTrueCauseAndTheFixLeavesNone) {
+  struct Row {
+    std::string number;
+    std::string kind;
+    std::string says;
+    std::string variant;
+  };
+  const std::vector<Row> rows{
+      {"01", "order_broken", "consumers.runner.prefetch_count"},
+      {"02", "endless_redelivery", "SESS-14"},
+      {"03", "order_broken", "producers.sender.max_in_flight"},
+      {"04", "order_broken", "queues.updates.requires_session"},
+      {"05", "order_not_guaranteed", "events/billing forwards"},
+      {"06", "order_broken", "partition_key"},
+      {"07", "prefetch_lock_expiry", "consumers.listener.prefetch_count"},
+      {"08", "prefetch_lock_expiry", "queues.jobs.lock_duration"},
+      {"09", "prefetch_lock_expiry", "pauses"},
+      {"10a", "lock_too_short", "CLI-21"},
+      {"10b", "lock_too_short", "CLI-21"},
+      {"11", "prefetch_lock_expiry", "consumers.function.prefetch_count"},
+      {"11", "hoarding", "consumers.function.prefetch_count", "ten-instances"},
+      {"12", "rapid_abandon", "retry_later"},
+      {"13a", "endless_redelivery", "SESS-15"},
+      {"13b", "stalled_consumer", "unsettled"},
+      {"14", "idle_session_slots", "consumers.processor.session_idle_timeout"},
+      {"15", "starved_sessions", "consumers.processor.release_session_after"},
+      {"16", "hot_session", "tenant-1"},
+      {"17", "throttling", "settle 40"},
+      {"18a", "lock_too_short", "throttled"},
+      {"18b", "throttling", "management calls"},
+      {"19", "throttling", "filters"},
+      {"20", "throttling", "premium"},
+      {"21", "swallowed_retry", "keep_message_id"},
+      {"25", "stranded_deferred", "consumers.function.recover_deferred_every"},
+      {"26", "quota_full", "scheduled messages"},
+      {"27b", "expired", "orders/work"},
+      {"28", "forwarding_failed", "MaxTransferHopCountExceeded"},
+      {"31", "quota_full", "events/temporary"},
+      {"33", "default_rule_leak", "orders/refunds"},
+      {"34a", "rule_never_matched", "version-2"},
+      {"34a", "unrouted", "50 messages"},
+      {"34b", "rule_never_matched", "error 50 times"},
+      {"34b", "rule_never_matched", "error 50 times", "no-dead-letters"},
+  };
+  for (const Row& row : rows) {
+    EXPECT_THAT(findings_of(row.number, row.variant)[row.kind], HasSubstr(row.says)) << row.number;
+    EXPECT_THAT(findings_of(row.number, "fixed"), testing::IsEmpty()) << row.number;
+  }
+}
+
+TEST(Incidents, NoRemedyAsksForWhatIsThereOrCannotBeHad) {
+  EXPECT_THAT(findings_of("28").at("nothing_processed"), Not(HasSubstr("Add a consumer")));
+  EXPECT_THAT(findings_of("10b").at("lock_too_short"), Not(HasSubstr("rows.lock_duration")));
+  EXPECT_THAT(findings_of("11").at("prefetch_lock_expiry"), Not(HasSubstr("jobs.lock_duration")));
 }
 
 }  // namespace
