@@ -66,12 +66,11 @@ class Analysis::Checkers {
 
 /// The events that every message has.
 void Analysis::Checkers::record(const Event& event) {
-  watch_.advance(event.time);
   if (!is_bookkeeping(event.kind)) fingerprint_.add(event);
   switch (event.kind) {
     case EventKind::created:
-      ++tallies_[event.entity][Count::created];
       watch_.created(event);
+      ++tallies_[event.entity][Count::created];
       break;
     case EventKind::sent:
       ++enter<EventKind::sent>(event)[Count::sent];
@@ -122,6 +121,7 @@ void Analysis::Checkers::record(const Event& event) {
 }
 
 void Analysis::Checkers::record_uncommon(const Event& event) {
+  watch_.advance(event.time);
   Tally& tally = enter(event, event.kind, charge_for(event));
   watch_.record_uncommon(event);
   switch (event.kind) {

@@ -106,21 +106,21 @@ Found hot_session(const Case& at) {
 }
 
 Found stalled_consumer(const Case& at) {
-  Time last_delivery = Time::min();
+  Time last_start = Time::min();
   std::int64_t running = 0;
   std::int64_t waiting = at.tally.remaining[MessageState::active];
   const Client* stalled = nullptr;
   for (const Client* client : at.consumers) {
     const Activity activity = at.run.watch[*client];
-    last_delivery = std::max(last_delivery, activity.last_delivery);
+    last_start = std::max(last_start, activity.last_start);
     running += activity.running;
     waiting -= activity.running * client->batch;
-    if (client->presence != Presence::stopped && activity.last_delivery != Time::min()) stalled = client;
+    if (client->presence != Presence::stopped && activity.last_start != Time::min()) stalled = client;
   }
-  if (stalled == nullptr || waiting <= 0 || at.seen.last_refused_receive >= last_delivery ||
+  if (stalled == nullptr || waiting <= 0 || at.seen.last_refused_receive >= last_start ||
       at.facts.forward_to != EntityId::none)
     return {};
-  const Duration quiet = at.run.history.now - last_delivery;
+  const Duration quiet = at.run.history.now - last_start;
   if (at.run.results.unfinished && quiet < 5min) return {};
   const auto [cause, cure] =
       running > 0
@@ -133,9 +133,9 @@ Found stalled_consumer(const Case& at) {
                                   key_of(*stalled, "max_unsettled")));
   return Finding{
       FindingKind::stalled_consumer,
-      fmt::format("{} received nothing after {}, with no error, and left {} waiting. {}.", stalled->group,
-                  approximately(last_delivery.time_since_epoch()), counted(waiting, "message"), cause),
-      {{"waiting", waiting}, {"last_delivery", seconds(last_delivery)}},
+      fmt::format("{} started no handler after {}, with no error, and left {} waiting. {}.", stalled->group,
+                  approximately(last_start.time_since_epoch()), counted(waiting, "message"), cause),
+      {{"waiting", waiting}, {"last_start", seconds(last_start)}},
       cure + "."};
 }
 
@@ -175,16 +175,18 @@ Found quota_full(const Case& at) {
   const Bytes quota = at.run.history[top].max_size;
   const double share = static_cast<double>(seen.filler->size.count) / static_cast<double>(quota.count);
   const auto [pile, cure] = describe_pile(at.run, at.id, seen.filler->state);
-  return Finding{FindingKind::quota_full,
-                 fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
-                             at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
-                             counted(seen.refused_as_full, "message"), to_string(quota), at.facts.path,
-                             percent(share), pile),
-                 {{"refused", seen.refused_as_full},
-                  {"full_at", seconds(seen.full_at)},
-                  {"share_of_quota", share},
-                  {"max_size", quota.count}},
-                 fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
+  Finding finding{FindingKind::quota_full,
+                  fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
+                              at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
+                              counted(seen.refused_as_full, "message"), to_string(quota), at.facts.path,
+                              percent(share), pile),
+                  {{"refused", seen.refused_as_full},
+                   {"full_at", seconds(seen.full_at)},
+                   {"share_of_quota", share},
+                   {"max_size", quota.count}},
+                  fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
+  finding.stands_in_scripts = !seen.filler->state;
+  return finding;
 }
 
 /// From the start of the run, if everything that shares the quota goes on as it did.
@@ -280,7 +282,7 @@ Found check_throttling(const Record& run) {
     finding.remedy = is_filters
                          ? "Evaluate fewer rules for each message: split the topic, or on Premium use "
                            "correlation in place of sql (THR-2)."
-                         : "Make fewer management calls: lower the rate of the timeline's manage (THR-2).";
+                         : "Make fewer management calls: lower the count of the timeline's manage (THR-2).";
   }
   finding.summary += '.';
   return finding;

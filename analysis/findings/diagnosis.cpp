@@ -51,7 +51,7 @@ std::optional<Finding> check_unfinished(const Record& run) {
 
 std::optional<Finding> check_nothing_processed(const Record& run) {
   if (std::ranges::any_of(run.history.clients,
-                          [&](const Client& client) { return run.watch[client].successes > 0; }))
+                          [&](const Client& client) { return run.watch[client].has_succeeded; }))
     return std::nullopt;
   const Tally all = totals_of(run.results).tally;
   const bool has_consumer = std::ranges::any_of(
@@ -127,7 +127,8 @@ std::vector<Finding> diagnose(const Record& run, Scrutiny scrutiny) {
     if (auto finding = check(run)) findings.push_back(std::move(*finding));
   }
   if (scrutiny == Scrutiny::losses)
-    std::erase_if(findings, [](const Finding& each) { return !is_loss(each.kind); });
+    std::erase_if(findings,
+                  [](const Finding& each) { return !each.stands_in_scripts && !is_loss(each.kind); });
   std::ranges::stable_sort(findings, {},
                            [](const Finding& each) { return std::pair(each.kind, -weight_of(each)); });
   return findings;

@@ -70,7 +70,7 @@ Found rule_never_matched(const Case& at) {
                   errors > 0
                       ? fmt::format(" Rules here failed with an error {} (RULE-8).", counted(errors, "time"))
                       : ""),
-      {{"rules", rules.size()}, {"published", published}},
+      {{"rules", rules.size()}, {"published", published}, {"errors", errors}},
       fmt::format("Compare the names and types in {}.{} with the producer's properties: the text \"2\" is "
                   "not the number 2.",
                   at.key("rules"), rules.front())};

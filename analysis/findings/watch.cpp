@@ -79,15 +79,15 @@ void Watch::count_crews() {
   }
 }
 
-/// Nothing has happened since `next_sample_`, so the state is the one at that time.
+/// The state is taken to have held since the last sample. Trends end with the load.
 void Watch::sample(Time now) {
   const double span = seconds(now - std::exchange(last_sample_, now));
   const bool is_loaded = last_created_ > last_trend_point_;
-  const bool is_mark = is_loaded && (next_sample_ - marks_.back()) >= (marks_.back() - first_created_) / 4;
+  const bool is_mark = is_loaded && (last_created_ - marks_.back()) >= (marks_.back() - first_created_) / 4;
   count_crews();
   for (std::uint32_t id = 0; id < crews_.size(); ++id) {
     const Crew& crew = crews_[id];
-    if (is_loaded) add_to_trend(EntityId{id}, next_sample_, is_mark);
+    if (is_loaded) add_to_trend(EntityId{id}, last_created_, is_mark);
     if (const auto& sessions = (*this)[EntityId{id}].sessions)
       sessions->sample(span, crew.running, crew.slots);
     if (crew.hoard == 0 || crew.idle == 0) continue;
@@ -99,10 +99,10 @@ void Watch::sample(Time now) {
     seen.hoarder = crew.hoarder;
     seen.idle_instances = crew.idle;
   }
-  if (is_loaded) last_trend_point_ = next_sample_;
+  if (is_loaded) last_trend_point_ = last_created_;
   if (is_mark) {
     std::shift_left(marks_.begin(), marks_.end(), 1);
-    marks_.back() = next_sample_;
+    marks_.back() = last_created_;
   }
   // A sample takes time in proportion to the topology, so a large one has fewer.
   const std::int64_t steps = std::clamp<std::int64_t>(50'000 / (std::ssize(crews_) + 1), 8, 256);
@@ -163,6 +163,10 @@ void Watch::record_for_sessions(const Event& event) {
   if (const auto& sessions = (*this)[event.entity].sessions) sessions->record(event);
 }
 
+void Watch::entered_buffer(const Event& event) {
+  if (event.message->origin.purpose != Purpose::reminder) ++activity_of(*event.client).buffered;
+}
+
 void Watch::left_buffer(const Event& event) {
   std::int64_t& buffered = activity_of(*event.client).buffered;
   buffered = std::max<std::int64_t>(0, buffered - 1);
@@ -182,6 +186,10 @@ void Watch::record_uncommon(const Event& event) {
       if (!history_[event.entity].requires_session || (*this)[event.entity].sessions) break;
       at(event.entity).sessions = std::make_unique<SessionWatch>();
       has_sessions_ = true;
+      break;
+    case EventKind::entity_deleted:
+      at(event.entity).unmatched_rules.clear();  // later messages never meet them
+      at(event.entity).default_has_matched = false;
       break;
     case EventKind::session_accepted:
     case EventKind::session_closed:
@@ -203,7 +211,8 @@ void Watch::record_uncommon(const Event& event) {
       dead_lettered(event);
       break;
     case EventKind::send_failed:
-      if (event.error == Error::quota_exceeded) found_full(event.entity, event.time);
+      if (event.error == Error::quota_exceeded && event.entity != EntityId::none)
+        found_full(event.entity, event.time);
       break;
     case EventKind::throttled:
       ++entry_of(throttled_, event.detail);
@@ -225,9 +234,6 @@ void Watch::record_uncommon(const Event& event) {
     case EventKind::rule_removed:
     case EventKind::rule_matched:
       rule_changed(event);
-      break;
-    case EventKind::entity_deleted:
-      at(event.entity).unmatched_rules.clear();  // later messages never meet them
       break;
     case EventKind::intervention:
       intervened(event);

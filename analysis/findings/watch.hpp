@@ -85,9 +85,9 @@ struct Symptoms {
 struct Activity {
   std::int64_t running = 0;  ///< calls
   std::int64_t buffered = 0;
-  std::int64_t successes = 0;
+  bool has_succeeded = false;
   bool has_kept_order = false;  ///< it processed a message that had a predecessor
-  Time last_delivery = Time::min();
+  Time last_start = Time::min();
 };
 
 /// Gathers what findings are made from. Common events cost it a few stores; the rest comes from rare
@@ -97,15 +97,15 @@ class Watch {
   Watch(const History& history, Tallies& tallies, Window window)
       : history_(history), tallies_(tallies), window_(window) {}
 
-  /// Call it before each event is counted anywhere.
+  /// Call it before a rare event is counted anywhere. Of the common ones, creations and handlers' ends do.
   void advance(Time now) {
-    if (now > next_sample_) [[unlikely]]
+    if (now > next_sample_ && first_created_ != never) [[unlikely]]
       sample(now);
   }
 
   void created(const Event& event) {
-    if (first_created_ == never) [[unlikely]]
-      begin(event.time);
+    if (event.time > next_sample_) [[unlikely]]
+      first_created_ == never ? begin(event.time) : sample(event.time);
     last_created_ = event.time;
   }
 
@@ -126,21 +126,20 @@ class Watch {
 
   void delivered(const Event& event) {
     NoteView(event.copy->note).set(Custody::buffered);
-    if (event.client == nullptr) return;
-    Activity& activity = activity_of(*event.client);
-    activity.last_delivery = event.time;
-    if (event.client->prefetch_count > 0 && event.message->origin.purpose != Purpose::reminder)
-      ++activity.buffered;
+    if (event.client != nullptr && event.client->prefetch_count > 0) entered_buffer(event);
   }
 
   void handler_started(const Event& event) {
     if (is_latest_delivery(event)) NoteView(event.copy->note).set(Custody::running);
     if (event.client == nullptr) return;
-    if (!continues_batch(event)) ++activity_of(*event.client).running;
+    Activity& activity = activity_of(*event.client);
+    activity.last_start = event.time;
+    if (!continues_batch(event)) ++activity.running;
     if (event.client->prefetch_count > 0) left_buffer(event);
   }
 
   void handler_ended(const Event& event, bool succeeded) {
+    advance(event.time);
     if (is_latest_delivery(event)) {
       NoteView(event.copy->note)
           .set(event.outcome == Outcome::ignore        ? Custody::ignored
@@ -150,10 +149,10 @@ class Watch {
     if (event.client == nullptr) return;
     Activity& activity = activity_of(*event.client);
     if (!continues_batch(event)) --activity.running;
-    if (succeeded) {
+    if (succeeded && !activity.has_kept_order) {
       const Origin& origin = event.message->origin;
-      ++activity.successes;
-      if (!activity.has_kept_order) activity.has_kept_order = origin.index > 1 || is_later_bundle(origin);
+      activity.has_succeeded = true;
+      activity.has_kept_order = origin.index > 1 || is_later_bundle(origin);
     }
     if (event.client->prefetch_count > 0) forget_start(event);
   }
@@ -222,6 +221,7 @@ class Watch {
   [[gnu::noinline]] void sent_at_risk(const Event& event);
   [[gnu::noinline]] void sent_bundle(const Event& event);
   [[gnu::noinline]] void record_for_sessions(const Event& event);
+  [[gnu::noinline]] void entered_buffer(const Event& event);
   [[gnu::noinline]] void left_buffer(const Event& event);
   [[gnu::noinline]] void forget_start(const Event& event);
 
@@ -239,7 +239,7 @@ class Watch {
   const History& history_;
   Tallies& tallies_;
   Window window_;
-  Time next_sample_ = never;
+  Time next_sample_ = Time::min();
   Time first_created_ = never;
   Time last_created_;
   bool has_sessions_ = false;

@@ -55,10 +55,12 @@ TEST_F(Report, JsonHoldsMetricsEntitiesAndVerdicts) {
   EXPECT_EQ(json["expectations"][1]["passed"], false);
   EXPECT_EQ(json["expectations"][1]["left"], 2);
   EXPECT_EQ(json["assumptions"]["expiry"], "lazy");
-  EXPECT_EQ(json["findings"], nlohmann::json::array());
+  EXPECT_EQ(json["findings"][0]["kind"], "order_broken");
+  EXPECT_EQ(json["findings"][0]["entity"], "q");
+  EXPECT_EQ(json["findings"][0]["evidence"]["violations"], 1);
 }
 
-TEST_F(Report, TheSummaryFitsAScreen) {
+TEST_F(Report, TheSummaryFitsAScreenBesideItsFindings) {
   write_history();
   write_summary(out, facts, results, verdicts);
   for (const char* part :
@@ -67,7 +69,8 @@ TEST_F(Report, TheSummaryFitsAScreen) {
     EXPECT_THAT(out.str(), HasSubstr(part));
   }
   EXPECT_THAT(out.str(), Not(HasSubstr("\033")));
-  EXPECT_LE(std::ranges::count(out.str(), '\n'), 24);
+  EXPECT_THAT(out.str(), HasSubstr("order_broken at q"));
+  EXPECT_LE(std::ranges::count(out.str(), '\n'), 24 + 6 * std::ssize(results.findings));
   write_summary(out, facts, results, verdicts, true);
   EXPECT_THAT(out.str(), HasSubstr("\033[32mpass"));
 }

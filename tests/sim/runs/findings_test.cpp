@@ -74,10 +74,11 @@ std::vector<Fault> faults() {
        {"\"unrouted\": 10\n", "topics.t.subscriptions.s.rules.v2"},
        {"producers.p.properties.version='2'"}},
       {"like_subscriptions_share_a_finding",
-       topic("s: {}, 'x-$i': {for: {i: 30}, rules: {r: 'a = 1'}}", "count: 50, rate: 1/s"),
+       topic("s: {}, 'x-$i': {for: {i: 30}, rules: {r: $rule}}", "count: 50, rate: 1/s",
+             "params: {rule: a = 1}"),
        {"rule_never_matched"},
        {"\"t/x-*\"", "\"entities\": 30"},
-       {"topics.t.subscriptions.x-$i="}},
+       {"params.rule=1 = 1", "consumers.c.from=t/*"}},
       {"buffer_lost",
        line("", "count: 10, rate: 100/s",
             "receive_mode: receive_and_delete, prefetch_count: 20, processing: 1s, handler: [{" + third_once +
@@ -115,7 +116,7 @@ std::vector<Fault> faults() {
        {"consumers.again.handler.0.when=sim.attempt < 5"}},
       {"prefetch_cliff",
        line("", "count: 100, rate: 100/s",
-            "processing: 7s, prefetch_count: 8, max_auto_lock_renewal_duration: 0"),
+            "processing: 7s, prefetch_count: 8, max_auto_lock_renewal_duration: 0", "drain: 1d"),
        {"prefetch_lock_expiry"},
        {"consumers.c.prefetch_count"},
        {"consumers.c.prefetch_count=7"}},
@@ -183,7 +184,7 @@ std::vector<Fault> faults() {
        {"consumers.c.instances=3"}},
       {"long_timers",
        line("", "rate: 1/s, delay: 365d", "", "duration: 1h"),
-       {"growing_backlog", "nothing_processed"},
+       {"growing_backlog", "unfinished", "nothing_processed"},
        {"scheduled messages", "12.1 d"},
        {"producers.p.delay=1m"}},
       {"quota_full",
@@ -199,7 +200,8 @@ std::vector<Fault> faults() {
        {"consumers.c.handler.0.do=abandon"}},
       {"management_calls",
        line("", "rate: 10/s", "",
-            "duration: 30s\nnamespace: {tier: standard}\ntimeline: [{at: 5s, every: 1s, until: 15s, do: manage, entity: q, count: 150}]"),
+            "duration: 30s\nnamespace: {tier: standard}\ntimeline: [{at: 5s, every: 1s, until: 15s, do: "
+            "manage, entity: q, count: 150}]"),
        {"throttling"},
        {"Make fewer management calls"},
        {"timeline=[]"}},
@@ -219,7 +221,8 @@ std::vector<Fault> faults() {
        {"producers.other="}},
       {"default_rule_leak",
        topic("s: {}", "count: 100, rate: 10/s, properties: {a: 1}",
-             "timeline: [{at: 2950ms, do: add_rule, entity: t/s, rule: mine, sql: 'a = 1'}, {at: 2950ms, do: remove_rule, entity: t/s, rule: $Default}]"),
+             "timeline: [{at: 2950ms, do: add_rule, entity: t/s, rule: mine, sql: 'a = 1'}, {at: 2950ms, do: "
+             "remove_rule, entity: t/s, rule: $Default}]"),
        {"default_rule_leak"},
        {"\"admitted\": 30,"},
        {"timeline=[]", "topics.t.subscriptions.s.rules={mine: 'a = 1'}"}},
@@ -294,6 +297,20 @@ TEST(NoFindings, ForABusyQueueThatKeepsUp) {
 TEST(NoFindings, ButLossesInAScript) {
   const std::string yaml = "queues: {q: {}}\ntopics: {t: {}}\nscript: [{send: q}, {send: t}]";
   EXPECT_THAT(simulate(yaml).findings, testing::ElementsAre("unrouted"));
+}
+
+std::string incident(const std::string& name) {
+  return read_file(source_path("scenarios/incidents/" + name + ".yaml"));
+}
+
+TEST(TrueCause, OfAQueueFullOfSessionState) {
+  EXPECT_THAT(run_on("run", incident("32-session-state-fills-the-queue"), {"--json", "-"}).out,
+              HasSubstr("100%: session state"));
+}
+
+TEST(NoFindings, ForTheRulesOfADeletedSubscription) {
+  EXPECT_THAT(simulate(incident("31-orphan-subscription-fills-the-topic"), {"--variant", "fixed"}).findings,
+              IsEmpty());
 }
 
 // explain
