@@ -15,7 +15,8 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> commands() {
-  return {run_command(), explain_command(), validate_command(), test_command()};
+  return {run_command(),  explain_command(), validate_command(),
+          test_command(), sweep_command(),   calibrate_command()};
 }
 
 po::options_description describe(const Command& command) {

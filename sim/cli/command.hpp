@@ -85,6 +85,8 @@ Command run_command();
 Command explain_command();
 Command validate_command();
 Command test_command();
+Command sweep_command();
+Command calibrate_command();
 
 /// The whole program. Returns its exit code.
 int run_cli(int argc, const char* const* argv);

@@ -166,11 +166,13 @@ Scenario ScenarioFile::load(const LoadOptions& options) const {
   return std::move(reader.scenario);
 }
 
-std::string ScenarioFile::print(const LoadOptions& options) const {
+std::string ScenarioFile::print(const LoadOptions& options,
+                                const std::function<std::string(const std::string&)>& name_file) const {
   Reader checker;
   Node tree = source_->read(options, checker);
   Reader completer;
   completer.completing = true;
+  completer.name_file = name_file;
   loading::scenario_keys().read(tree, completer.scenario, completer);
   loading::escape_dollars(tree);
   return loading::to_yaml(tree);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,8 +35,11 @@ class ScenarioFile {
 
   [[nodiscard]] Scenario load(const LoadOptions& options = {}) const;
 
-  /// YAML that loads to the same scenario from any folder: expanded, with every default.
-  [[nodiscard]] std::string print(const LoadOptions& options = {}) const;
+  /// YAML that loads to the same scenario from any folder: expanded, with every default. `name_file`
+  /// gives the text that stands for the whole path of a trace or a platform file.
+  [[nodiscard]] std::string print(
+      const LoadOptions& options = {},
+      const std::function<std::string(const std::string&)>& name_file = std::identity()) const;
 
  private:
   struct Source;

@@ -32,6 +32,8 @@ class Reader {
   std::set<std::string, std::less<>> varied;
   /// The scenario is known to be good, and is read again to write every default into its nodes.
   bool completing = false;
+  /// While completing: what to write for a trace or a platform file, given its whole path.
+  std::function<std::string(const std::string&)> name_file;
 
   /// Of the copies that a `for` or an alias makes of a node, only the first is heard.
   void report(const Node& node, std::string cause, std::string remedy);

@@ -105,7 +105,8 @@ Type<std::filesystem::path> file() {
             if (text_of(node).empty()) refuse(node, "the path is empty", "name a file");
             std::filesystem::path path = named_path(node);
             if (reader.completing)
-              node.text = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+              node.text =
+                  reader.name_file(std::filesystem::weakly_canonical(std::filesystem::absolute(path)));
             return path;
           }};
 }

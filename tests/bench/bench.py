@@ -39,7 +39,10 @@ class Row:
             if done.returncode != 0:
                 sys.exit(f"{self.name} ended with exit code {done.returncode}\n{done.stderr}")
             self.megabytes = max(self.megabytes, int(kilobytes.read()) / 1024)
-        self.metrics = json.loads(done.stdout)["metrics"]
+        self.metrics = self.read(done.stdout)
+
+    def read(self, output: str) -> dict[str, float]:
+        return dict(json.loads(output)["metrics"])
 
     def agrees(self) -> bool:
         return self.baseline is None or all(
@@ -52,6 +55,31 @@ class Row:
                 f"{self.metrics['latency_mean'] * 1000:.2f} ms"]
 
 
+class SweepRow(Row):
+    """A sweep of one point, into a new folder each time. Its rate is of runs, not of messages."""
+
+    def measure(self) -> None:
+        command = self.command
+        with tempfile.TemporaryDirectory() as folder:
+            self.command = [*command, "--out", folder]
+            super().measure()
+        self.command = command
+
+    def read(self, output: str) -> dict[str, float]:
+        latency = json.loads(output)["points"][0]["metrics"]["latency_mean"]
+        return {"completed": latency["count"], "latency_mean": latency["mean"]}
+
+
+def sweep_rows(build: Path) -> list[Row]:
+    def sweep(messages: int, runs: int, jobs: int) -> list[str | Path]:
+        return [build / "brokersim", "sweep", "scenarios/work-queue.yaml", "--json", "-",
+                f"--set=messages={messages}", f"--replications={runs}", f"--jobs={jobs}"]
+
+    one_job = SweepRow("sweep, 1 job (runs/s)", sweep(200_000, 20, 1))
+    return [one_job, SweepRow("sweep, 2 jobs (runs/s)", sweep(200_000, 20, 2), one_job),
+            SweepRow("sweep, tiny runs (runs/s)", sweep(100, 2000, 2))]
+
+
 def rows(build: Path) -> list[Row]:
     def run(scenario: str, *options: str) -> list[str | Path]:
         return [build / "brokersim", "run", scenario, "--json", "-", *options]
@@ -62,6 +90,7 @@ def rows(build: Path) -> list[Row]:
         ns3,
         Row("work queue, brokersim", run("scenarios/work-queue.yaml", "--set", f"messages={messages}"), ns3),
         Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
+        *sweep_rows(build),
     ]
 
 
