@@ -107,4 +107,15 @@ expect 3 "${failing[@]}" --out failing-here
 expect 3 "${failing[@]}" --out failing "${options[@]}"
 cmp failing-here/results.csv failing/results.csv || fail "the tables differ"
 
+echo "slurm: a waiting job is named, and its runs count as failed once it is cancelled"
+: >"$home/sweep.log"
+expect 3 sweep --out cancelled "${options[@]}" --sbatch=--hold &
+until job=$(grep -oP 'scancel \K[0-9]+' "$home/sweep.log"); do
+  kill -0 $! || fail "the job was never named"
+  sleep 0.2
+done
+scancel "$job"
+wait $!
+grep -q '12 of 12 runs failed' "$home/sweep.log" || fail "the missing runs are not reported"
+
 echo "slurm: passed in ${SECONDS}s"
