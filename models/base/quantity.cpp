@@ -241,6 +241,13 @@ Wide time_span(Reader& reader) {
 
 }  // namespace
 
+std::vector<std::string_view> unit_names(Dimension dimension) {
+  const std::array<std::span<const Unit>, 3> tables{time_units, size_units, bit_units};
+  std::vector<std::string_view> names;
+  for (const Unit& unit : tables.at(static_cast<std::size_t>(dimension))) names.push_back(unit.name);
+  return names;
+}
+
 Duration parse_duration(std::string_view text, const Location& where) {
   Reader reader(text, where, "duration", "write it like 250ms, 30s, 5m, 2h, 14d, PT30S, 00:00:30 or never");
   if (reader.take("never")) return reader.finish(), forever;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "models/base/bytes.hpp"
 #include "models/base/failure.hpp"
@@ -21,5 +23,10 @@ double parse_rate(std::string_view text, const Location& where);
 
 /// `100Mbps`, as bytes a second.
 double parse_bandwidth(std::string_view text, const Location& where);
+
+enum class Dimension : std::uint8_t { time, size, bandwidth };
+
+/// The units that may follow a number, in lower case.
+std::vector<std::string_view> unit_names(Dimension dimension);
 
 }  // namespace brokersim

@@ -15,8 +15,8 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> commands() {
-  return {run_command(),  explain_command(), validate_command(),
-          test_command(), sweep_command(),   calibrate_command()};
+  return {run_command(),   explain_command(),   validate_command(), test_command(),
+          sweep_command(), calibrate_command(), schema_command()};
 }
 
 po::options_description describe(const Command& command) {
@@ -42,7 +42,8 @@ void print_overview(std::ostream& out) {
 }
 
 void print_help(const Command& command) {
-  std::cout << fmt::format("Usage: brokersim {} {} [FLAGS]\n\n{}.\n\n", command.name, command.operands,
+  const std::string operands = command.operands.empty() ? "" : " " + command.operands;
+  std::cout << fmt::format("Usage: brokersim {}{} [FLAGS]\n\n{}.\n\n", command.name, operands,
                            command.summary)
             << describe(command)
             << fmt::format("\nExample:\n  brokersim {} {}\n", command.name, command.example);

@@ -85,6 +85,7 @@ Command run_command();
 Command explain_command();
 Command validate_command();
 Command test_command();
+Command schema_command();
 Command sweep_command();
 Command calibrate_command();
 

@@ -17,6 +17,7 @@ const Section<SendSpec>& send_keys() {
       Section<S>("a send")
           .key("to", &S::to, destination(), "the queue or topic that gets the message")
           .required()
+          .short_form()
           .key("unbundle", &S::unbundle, flag(), "whether each operation of a bundle is sent by itself")
           .only("where a producer has a bundle", {"bundle", "producers"},
                 [](const S& send, const Reader& reader) { return !send.unbundle || reader.has_bundles; })
@@ -28,13 +29,6 @@ const Section<SendSpec>& send_keys() {
             reader.vocabulary.has_categories |= gives_session(send.fields);
           });
   return section;
-}
-
-Type<SendSpec> send() {
-  return {send_keys().form(), [read = send_keys().type().read](Node& node, Reader& reader) {
-            if (node.is_scalar()) node.wrap(Node::Kind::map, "to");
-            return read(node, reader);
-          }};
 }
 
 Type<WaitFor> wait_for() {
@@ -74,7 +68,7 @@ const Section<H>& entry_keys() {
           .key("timeout", &H::timeout, duration_or_never(1ns), "when it gives up waiting")
           .only("with wait_for", {"wait_for"},
                 [](const H& entry, const Reader& /*reader*/) { return entry.wait_for.has_value(); })
-          .key("send", &H::send, list_of(send()), "where it passes the message on to");
+          .key("send", &H::send, list_of(send_keys().type()), "where it passes the message on to");
   return section;
 }
 

@@ -12,21 +12,6 @@
 namespace brokersim::loading {
 namespace {
 
-enum class Shape : std::uint8_t {
-  exponential,
-  uniform,
-  normal,
-  lognormal,
-  pareto,
-  percentiles,
-  one_of,
-  expression
-};
-constexpr auto names(Shape /*unused*/) {
-  return spelled("exponential", "uniform", "normal", "lognormal", "pareto", "percentiles", "one_of",
-                 "expression");
-}
-
 bool is_time(Measure measure) { return measure <= Measure::latency; }
 
 double amount(const Node& node, Measure measure, bool may_be_never = false) {
@@ -210,10 +195,7 @@ Distribution distribution_of(const Node& node, Measure measure) {
 }
 
 Type<Distribution> distribution(Measure measure) {
-  const std::string_view kind = is_time(measure)           ? "duration distribution"
-                                : measure == Measure::size ? "size distribution"
-                                                           : "number distribution";
-  return {{kind},
+  return {{measured_kinds[static_cast<std::size_t>(measure)]},
           [measure](Node& node, Reader& /*reader*/) { return distribution_of(node, measure); },
           [measure](const Distribution& value) {
             if (value.constant() == nullptr || !is_time(measure)) return Node{};

@@ -14,6 +14,26 @@ enum class Measure : std::uint8_t {
   number,
 };
 
+/// The kind of a distribution's `Form`, for each measure.
+constexpr auto measured_kinds =
+    spelled("time distribution", "time or never distribution", "latency distribution", "size distribution",
+            "length distribution", "number distribution");
+
+enum class Shape : std::uint8_t {
+  exponential,
+  uniform,
+  normal,
+  lognormal,
+  pareto,
+  percentiles,
+  one_of,
+  expression
+};
+constexpr auto names(Shape /*unused*/) {
+  return spelled("exponential", "uniform", "normal", "lognormal", "pareto", "percentiles", "one_of",
+                 "expression");
+}
+
 /// Whether it is written as `{exponential: ...}` or the like.
 bool is_distribution(const Node& node);
 

@@ -179,6 +179,7 @@ const Section<RuleOptions>& rule_keys() {
   static const auto section =
       Section<R>("a rule")
           .key("sql", &R::sql, text(), "a SQL filter")
+          .short_form()
           .key("correlation", &R::correlation, correlation_keys().type(), "fields that must all be equal")
           .key("action", &R::action, text(), "SET and REMOVE steps for this rule's copy")
           .key("parameters", &R::parameters, parameters(), "the values of @names in sql")
@@ -192,7 +193,6 @@ const Section<RuleOptions>& rule_keys() {
 
 Type<RuleOptions> rule() {
   return {rule_keys().form(), [](Node& node, Reader& reader) {
-            if (node.is_scalar()) node.wrap(Node::Kind::map, "sql");
             RuleOptions options;
             rule_keys().read(node, options, reader);
             if (node.has("sql") == node.has("correlation")) {

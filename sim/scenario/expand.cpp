@@ -344,8 +344,9 @@ class Expander {
                        "put each variable of its `for` in the name, as in `name-$i`");
         continue;
       }
-      const bool is_collection = std::ranges::find(collections, name) != collections.end();
-      const Place place = are_items ? Place::item : is_collection ? Place::collection : Place::value;
+      const Place place = are_items                    ? Place::item
+                          : has_repeatable_items(name) ? Place::collection
+                                                       : Place::value;
       const bool is_unset = removes(own);
       const std::size_t before = spent_;
       Node child = expand(*instance.child, instance.scope, std::move(own), place);
@@ -387,6 +388,10 @@ void escape(std::string& text) {
 Node expand(const Node& root, const Node& params, const Overrides& overrides,
             std::span<const std::string_view> keys, Reader& reader) {
   return Expander(reader).run(root, params, overrides, keys);
+}
+
+bool has_repeatable_items(std::string_view key) {
+  return std::ranges::find(collections, key) != collections.end();
 }
 
 void escape_dollars(Node& node) {

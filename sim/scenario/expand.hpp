@@ -17,4 +17,7 @@ Node expand(const Node& root, const Node& params, const Overrides& overrides,
 /// Doubles each `$` that `expand` would replace.
 void escape_dollars(Node& node);
 
+/// Whether the items of the map under this key may have a `for`, as those of every list may.
+bool has_repeatable_items(std::string_view key);
+
 }  // namespace brokersim::loading

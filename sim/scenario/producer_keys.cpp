@@ -36,6 +36,7 @@ const Section<TraceSpec>& trace_keys() {
       Section<T>("a trace")
           .key("file", &T::file, file(), "the file to replay")
           .required()
+          .short_form()
           .key("time", &T::time, formula(), "a row's time, over its columns")
           .key("category", &T::category, formula(), "a row's category")
           .key("size", &T::size, formula(), "a row's size in bytes")
@@ -44,7 +45,6 @@ const Section<TraceSpec>& trace_keys() {
 }
 
 void read_trace(Node& node, P& producer, Reader& reader) {
-  if (node.is_scalar()) node.wrap(Node::Kind::map, "file");
   TraceSpec spec{.where = node.where};
   trace_keys().read(node, spec, reader);
   if (reader.completing || spec.file.empty() || std::ranges::any_of(node.children, &Node::is_bad)) return;

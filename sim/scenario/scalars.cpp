@@ -40,7 +40,10 @@ std::int64_t integer_of(const Node& node) {
 Node show_number(const double& value) { return Node::scalar(fmt::format("{}", value)); }
 
 Type<Duration> duration_within(Duration min, Duration max) {
-  return {{.kind = "duration", .min = seconds(min), .max = seconds(max)},
+  return {{.kind = "duration",
+           .min = seconds(min),
+           .max = seconds(max),
+           .choices = max == forever ? Names{"never"} : Names{}},
           [=](Node& node, Reader& /*reader*/) {
             const Duration value = parse_duration(text_of(node), node.where);
             if (value < min) refuse_range(node, min == 1ns ? "a time above 0" : "at least " + to_string(min));

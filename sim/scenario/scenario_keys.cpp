@@ -143,12 +143,12 @@ Section<S> declare_scenario() {
   Section<S> keys("a scenario");
   // These three shape the document, and are taken out of it before it is read.
   const auto taken = [](Node& /*node*/, S& /*scenario*/, Reader& /*reader*/) {};
-  keys.key("description", {"text"}, "the question that the scenario answers",
+  keys.key("description", {"optional text"}, "the question that the scenario answers",
            [](Node& node, S& scenario, Reader& /*reader*/) {
              scenario.description = node.is_null() ? "" : text_of(node);
            })
       .key("include", {"files"}, "files to merge under this one", taken)
-      .key("params", {"values"}, "values that $name stands for", taken)
+      .key("params", {"params"}, "values that $name stands for", taken)
       .key("variants", {"variants"}, "named sets of overrides", taken)
       .embed(Section<NamespaceOptions>("").key("seed", &NamespaceOptions::seed, seed(),
                                                "the seed of every random draw"),

@@ -50,10 +50,44 @@ void read_later(Node& /*node*/, Step& /*step*/, Reader& /*reader*/) {}
 
 bool gives_messages(StepKind kind) { return subject_of(kind) == Subject::message; }
 
+/// The kind and the description of the value of a step's own key.
+std::pair<std::string_view, std::string_view> operand_of(StepKind kind) {
+  switch (kind) {
+    using enum StepKind;
+    case send:
+    case accept_session:
+      return {"path", "the entity"};
+    case receive:
+    case peek:
+      return {"path", "the entity, or the name of a session"};
+    case cancel:
+      return {"text", "the name or the sequence number of a scheduled message"};
+    case receive_deferred:
+      return {"names", "the names or the sequence numbers of deferred messages"};
+    case renew:
+      return {"text", "the name of a received message or of a session"};
+    case close:
+    case set_state:
+    case get_state:
+      return {"text", "the name of a session"};
+    case transaction:
+      return {"steps", "the steps that commit together"};
+    case wait:
+      return {"duration", "how far the clock moves"};
+    case check:
+      return {"expectations", "what must hold at this point"};
+    default:
+      return {"names", "the names of received messages"};
+  }
+}
+
 Section<Step> declare(StepKind kind) {
   using enum StepKind;
   Section<Step> keys(name_of(kind));
-  if (kind != intervene) keys.key(name_of(kind), {"operand"}, "what the step acts on", read_later);
+  if (kind != intervene) {
+    const auto [form, description] = operand_of(kind);
+    keys.key(name_of(kind), {form}, description, read_later);
+  }
   if (kind == send) {
     keys.embed(sent_keys(), &Step::fields)
         .key("batch", sent_keys().form("batch"), "a count of messages, or a list of their own fields",
@@ -80,7 +114,7 @@ Section<Step> declare(StepKind kind) {
   if (kind == accept_session)
     keys.key("session_id", &Step::session_id, text(), "the session; without it, the next that has a message");
   if (kind == set_state) {
-    keys.key("state", {"text"}, "the state; null clears it",
+    keys.key("state", {"optional text"}, "the state; null clears it",
              [](Node& node, Step& step, Reader& /*reader*/) {
                if (!node.is_null()) step.state = text_of(node);
              })

@@ -38,9 +38,7 @@ std::vector<Node*> match_keys(Node& node, std::string_view noun, const std::vect
   }
   for (Node* child : unknown) {
     Names names;
-    for (const KeyInfo& key : keys) {
-      if (key.form.kind != "unsupported") names.push_back(key.name);
-    }
+    for (const KeyInfo& key : keys) names.push_back(key.name);
     reader.report(*child, fmt::format("unknown key {} in {}", quote(child->key), noun),
                   choose_from(child->key, names));
     // It stands in for the key that was meant, so that this one is not also missed.

@@ -20,8 +20,9 @@ struct Form {
   std::string_view kind;  ///< `duration`, `choice`, `section`, `list` and so on
   double min = -std::numeric_limits<double>::infinity();
   double max = std::numeric_limits<double>::infinity();
-  Names choices;
+  Names choices;  ///< of a choice; of another kind, the words that it takes as well
   const std::vector<KeyInfo>* keys = nullptr;  ///< of a section, or of each item of a list or collection
+  std::string_view short_key;                  ///< of those, the one that a single value stands for
 };
 
 struct KeyInfo {
@@ -78,13 +79,6 @@ class Section {
     return *this;
   }
 
-  /// A key of the format that this version cannot honour.
-  Section& unsupported(std::string_view name) {
-    return key(name, {"unsupported"}, "", [](Node& node, T& /*object*/, Reader& /*reader*/) {
-      refuse(node, "not supported by this version", "remove it");
-    });
-  }
-
   /// The keys of a member, written in the same map.
   template <class Part>
   Section& embed(const Section<Part>& section, Part T::* part) {
@@ -125,11 +119,17 @@ class Section {
     return *this;
   }
 
+  /// Lets a single value stand for a map that has only this key.
+  Section& short_form() { return short_key_ = infos_.back().name, *this; }
+
   [[nodiscard]] const std::vector<KeyInfo>& keys() const { return infos_; }
-  [[nodiscard]] Form form(std::string_view kind = "section") const { return {.kind = kind, .keys = &infos_}; }
+  [[nodiscard]] Form form(std::string_view kind = "section") const {
+    return {.kind = kind, .keys = &infos_, .short_key = short_key_};
+  }
 
   /// Changes the members whose keys are given, so it can also update an object.
   void read(Node& node, T& object, Reader& reader) const {
+    if (node.is_scalar() && !short_key_.empty()) node.wrap(Node::Kind::map, std::string(short_key_));
     const std::vector<Node*> given = match_keys(node, noun_, infos_, reader);
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       if (Node* child = given[i]) {
@@ -194,6 +194,7 @@ class Section {
   }
 
   std::string_view noun_;
+  std::string_view short_key_;
   std::vector<KeyInfo> infos_;
   std::vector<Key> keys_;
 };
@@ -204,7 +205,8 @@ void read_items(Node& node, Reader& reader, const std::function<void(Node&)>& re
 /// A list with one element for each item, good or bad.
 template <class V>
 Type<std::vector<V>> list_of(const Type<V>& item) {
-  return {{.kind = "list", .keys = item.form.keys}, [read = item.read](Node& node, Reader& reader) {
+  return {{.kind = "list", .keys = item.form.keys, .short_key = item.form.short_key},
+          [read = item.read](Node& node, Reader& reader) {
             expect_list(node);
             std::vector<V> values(node.children.size());
             read_items(node, reader, [&](Node& child) {
@@ -217,7 +219,8 @@ Type<std::vector<V>> list_of(const Type<V>& item) {
 /// A map from names to items that have a `name`.
 template <class V>
 Type<std::vector<V>> collection_of(const Type<V>& item) {
-  return {{.kind = "collection", .keys = item.form.keys}, [read = item.read](Node& node, Reader& reader) {
+  return {{.kind = "collection", .keys = item.form.keys, .short_key = item.form.short_key},
+          [read = item.read](Node& node, Reader& reader) {
             expect_map(node);
             std::vector<V> values;
             read_items(node, reader,

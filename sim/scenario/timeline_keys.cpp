@@ -43,7 +43,7 @@ Type<std::string> client_name(std::vector<Spec> Scenario::* clients, std::string
 }
 
 Type<std::int64_t> instance() {
-  return {{"instance"}, [](Node& node, Reader& reader) {
+  return {{.kind = "integer", .min = 1, .choices = {"all", "random"}}, [](Node& node, Reader& reader) {
             if (text_of(node) == "all") return I::all_instances;
             return node.text == "random" ? I::random_instance : integer(1).read(node, reader);
           }};
