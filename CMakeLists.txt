@@ -22,9 +22,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 # A layer is a library that can include only the folders it SEES: they are linked into a folder of its own,
-# which is its whole include path.
-function(add_layer name)
+# which is its whole include path. The targets that other projects meet begin with brokersim_.
+function(add_layer target)
   cmake_parse_arguments(layer "" "" "FOLDERS;SEES" ${ARGN})
+  string(REPLACE brokersim_ "" name ${target})
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   foreach(folder IN LISTS layer_FOLDERS layer_SEES)
     cmake_path(GET folder PARENT_PATH parent)
@@ -34,8 +35,10 @@ function(add_layer name)
   list(TRANSFORM layer_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PRIVATE ${view})
+  add_library(${target} STATIC ${sources})
+  add_library(brokersim::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target} PRIVATE ${view})
 endfunction()
 
 find_package(absl REQUIRED)
@@ -43,19 +46,23 @@ find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(pegtl REQUIRED)
 
-add_layer(history FOLDERS models/base models/message models/history)
-target_link_libraries(history PUBLIC absl::strings fmt::fmt)
+add_layer(brokersim_history FOLDERS models/base models/message models/history)
+target_link_libraries(brokersim_history PUBLIC absl::strings fmt::fmt)
 
-add_layer(models FOLDERS models/sql models/broker models/service models/workload models/clients
-                 SEES models/base models/message models/history)
-target_link_libraries(models PUBLIC history absl::btree absl::flat_hash_map absl::node_hash_map Boost::headers
-                             PRIVATE taocpp::pegtl re2)
+add_layer(brokersim_models FOLDERS models/sql models/broker models/service models/workload models/clients
+                           SEES models/base models/message models/history)
+target_link_libraries(brokersim_models
+  PUBLIC brokersim::history absl::btree absl::flat_hash_map absl::node_hash_map $<BUILD_INTERFACE:Boost::headers>
+  PRIVATE $<BUILD_INTERFACE:taocpp::pegtl> re2)
 
 add_layer(brokersim_core FOLDERS models/library SEES models/base models/message models/history models/sql models/broker)
-target_link_libraries(brokersim_core PRIVATE models)
-target_include_directories(brokersim_core INTERFACE models/library ${PROJECT_BINARY_DIR}/layers/brokersim_core)
+target_link_libraries(brokersim_core PRIVATE brokersim::models)
+target_include_directories(brokersim_core INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/models/library;${PROJECT_BINARY_DIR}/layers/core>")
 target_compile_features(brokersim_core INTERFACE cxx_std_20)
-add_library(brokersim::core ALIAS brokersim_core)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install_library.cmake)
+endif()
 if(NOT BROKERSIM_CLI)
   return()
 endif()
@@ -68,16 +75,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
 
 add_layer(analysis FOLDERS analysis SEES models/base models/message models/history)
-target_link_libraries(analysis PUBLIC history absl::flat_hash_map absl::node_hash_map Boost::headers nlohmann_json::nlohmann_json
+target_link_libraries(analysis PUBLIC brokersim::history absl::flat_hash_map absl::node_hash_map Boost::headers nlohmann_json::nlohmann_json
                                PRIVATE Eigen3::Eigen)
 
 add_layer(sim FOLDERS sim SEES models analysis)
-target_link_libraries(sim PUBLIC models analysis PRIVATE Boost::program_options PkgConfig::simgrid yaml-cpp csv)
+target_link_libraries(sim PUBLIC brokersim::models analysis PRIVATE Boost::program_options PkgConfig::simgrid yaml-cpp csv)
 target_compile_definitions(sim PRIVATE BROKERSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(brokersim sim/cli/main.cpp)
 target_include_directories(brokersim PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(brokersim PRIVATE sim)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install_program.cmake)
+  include(cmake/package.cmake)
+endif()
 
 if(BROKERSIM_TESTS)
   enable_testing()
