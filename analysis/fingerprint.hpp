@@ -13,23 +13,24 @@ namespace brokersim {
 class Fingerprint {
  public:
   void add(const Event& event) {
-    if (used_ + words_per_event > block_.size()) [[unlikely]]
+    if (used_ + most_words > block_.size()) [[unlikely]]
       start_block();
     // Seven bits each: with eight, the compiler loads all four at once and stalls on their separate stores.
     const Word kinds = Word{index_of(event.kind)} | Word{index_of(event.error)} << 7U |
                        Word{index_of(event.route)} << 14U | Word{index_of(event.outcome)} << 21U;
-    const Origin* origin = event.message != nullptr ? &event.message->origin : nullptr;
     Word* words = &block_[used_];
     words[0] = static_cast<Word>(event.time.time_since_epoch().count());
-    words[1] = kinds | Word{index_of(event.entity)} << 32U;
+    words[1] = kinds ^ Word { index_of(event.entity) } << 24U ^ number_of(event.client) << 44U;
     words[2] = pack(event.copy != nullptr ? value_of(event.copy->sequence_number) : 0,
                     static_cast<Word>(event.amount));
-    words[3] = pack(origin != nullptr ? origin->index : 0, number_of(event.client));
-    words[4] =
-        origin != nullptr
-            ? pack(origin->number, number_of(origin->producer) << 3U | static_cast<Word>(origin->purpose))
-            : 0;
-    used_ += words_per_event;
+    used_ += 3;
+    // Once a copy is stored, its entity and number say which message it is.
+    if (event.message != nullptr && event.kind <= EventKind::enqueued) {
+      const Origin& origin = event.message->origin;
+      words[3] = pack(origin.number, origin.index);
+      words[4] = number_of(origin.producer) << 3U | static_cast<Word>(origin.purpose);
+      used_ += 2;
+    }
     add(event.detail);
   }
 
@@ -41,7 +42,7 @@ class Fingerprint {
 
  private:
   using Word = unsigned long long;  // no field of an event has this type, so storing one reloads none
-  static constexpr std::size_t words_per_event = 5;
+  static constexpr std::size_t most_words = 5;
 
   static Word pack(Word low, Word high) { return low ^ std::rotl(high, 32); }
   static Word number_of(const Client* client) { return client != nullptr ? client->index + 1 : 0; }

@@ -23,12 +23,15 @@ class Fifo {
   void push(T item) { push() = std::move(item); }
   T pop() { return std::move(items_[head_++ & mask_]); }
 
+  /// Removes a front that has been moved from.
+  void drop() { ++head_; }
+
   void clear() {
     while (!empty()) pop();
   }
 
  private:
-  void grow() {
+  [[gnu::noinline]] void grow() {
     std::vector<T> larger(items_.empty() ? 1 : 2 * items_.size());
     const std::size_t count = size();
     for (std::size_t i = 0; i < count; ++i) larger[i] = pop();

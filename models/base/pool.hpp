@@ -21,7 +21,7 @@ class Pool {
   void give_back(T& object) { free_.push_back(&object); }
 
  private:
-  void grow() {
+  [[gnu::noinline]] void grow() {
     const std::size_t count = std::size_t{1} << std::min<std::size_t>(blocks_.size(), 12);
     std::vector<T>& block = blocks_.emplace_back(count);
     for (auto object = block.rbegin(); object != block.rend(); ++object) free_.push_back(&*object);

@@ -18,7 +18,9 @@ inline constexpr Time never = Time::max();
 
 /// `time + delay` for a delay that is not negative, or `never` where that would overflow.
 constexpr Time later(Time time, Duration delay) {
-  return time.time_since_epoch() > forever - delay ? never : time + delay;
+  Duration::rep sum = 0;
+  return __builtin_add_overflow(time.time_since_epoch().count(), delay.count(), &sum) ? never
+                                                                                      : Time(Duration(sum));
 }
 
 constexpr double seconds(Duration duration) { return static_cast<double>(duration.count()) / 1e9; }

@@ -74,7 +74,7 @@ class Stock {
     messages_.give_back(message);
   }
 
-  void recycle(Copy& copy) {
+  [[gnu::noinline]] void recycle(Copy& copy) {
     history_.record(
         {.kind = EventKind::forgotten, .entity = copy.left, .message = copy.message, .copy = &copy});
     if (--copy.message->references == 0) recycle(*copy.message);

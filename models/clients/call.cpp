@@ -50,7 +50,9 @@ void Call::depart() {
     return calendar.after(0s, Action::of<&Call::conclude>(*this));
   }
   Bytes size;
-  for (const Message& message : request_.work.messages) size += message.size;
+  if (connection.wire_) {
+    for (const Message& message : request_.work.messages) size += message.size;
+  }
   connection.travel(Direction::to_broker, size, request_.order, Action::of<&Call::arrive>(*this));
 }
 

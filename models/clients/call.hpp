@@ -30,10 +30,10 @@ class Call {
   /// `perform` runs at the broker, once for each attempt that is admitted, even if the client has died
   /// since. `finish` runs at the client with the last error, unless it has died.
   template <class Perform, class Finish>
-  void start(Connection& connection, const Request& request, Perform perform, Finish finish) {
+  void start(Connection& connection, const Request& request, Perform&& perform, Finish&& finish) {
     using Given = GivenSteps<Perform, Finish>;
     static_assert(sizeof(Given) <= sizeof(storage_));
-    steps_ = new (storage_.data()) Given(std::move(perform), std::move(finish));
+    steps_ = new (storage_.data()) Given(std::forward<Perform>(perform), std::forward<Finish>(finish));
     begin(connection, request);
   }
 

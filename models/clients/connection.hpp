@@ -15,8 +15,8 @@ class Connection {
 
   /// See `Call::start`.
   template <class Perform, class Finish>
-  void call(const Request& request, Perform perform, Finish finish) {
-    world_.calls.take().start(*this, request, std::move(perform), std::move(finish));
+  void call(const Request& request, Perform&& perform, Finish&& finish) {
+    world_.calls.take().start(*this, request, std::forward<Perform>(perform), std::forward<Finish>(finish));
   }
 
   /// Sends `size` on its way, after `wait`.

@@ -80,7 +80,8 @@ void Receiver::hand_out() {
     batch_due_ = never;
     Worker& worker = take_worker();
     for (std::int64_t room = std::min(spec_.batch, allowance()); room > 0 && !buffer_.empty(); --room) {
-      worker.add(buffer_.pop());
+      worker.add(std::move(buffer_.front()));
+      buffer_.drop();
       handled_ += group_.takes_sessions ? 1 : 0;
     }
     worker.start();
@@ -154,13 +155,13 @@ void Receiver::arrive() {
     --void_arrivals_;
     return;
   }
-  Incoming incoming = incoming_.pop();
-  if (incoming.kind == Incoming::Kind::session) {
-    begin_session(incoming.delivery);
-  } else if (incoming.kind == Incoming::Kind::session_lost) {
-    drain();
-  } else if (state_ == State::open) {
-    buffer_.push(std::move(incoming.delivery));
+  if (Incoming& first = incoming_.front(); first.kind == Incoming::Kind::message && state_ == State::open) {
+    buffer_.push() = std::move(first.delivery);
+    incoming_.drop();
+  } else {
+    const Incoming news = incoming_.pop();
+    if (news.kind == Incoming::Kind::session) begin_session(news.delivery);
+    if (news.kind == Incoming::Kind::session_lost) drain();
   }
   pump();
 }

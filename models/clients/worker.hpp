@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
+#include <vector>
 
 #include "models/clients/connection.hpp"
 #include "models/clients/handler.hpp"
@@ -18,7 +18,7 @@ class Worker {
   explicit Worker(Receiver& receiver);
   Worker(const Worker&) = delete;
 
-  void add(Delivery&& delivery) { tasks_.emplace_back().delivery = std::move(delivery); }
+  void add(Delivery&& delivery) { tasks_.emplace_back(std::move(delivery)); }
   /// Handles what was added, then tells the receiver.
   void start();
   /// Fetches a deferred message, and handles that.
@@ -58,7 +58,7 @@ class Worker {
   Group& group_;
   Connection& connection_;
   Service& service_;
-  absl::InlinedVector<Task, 1> tasks_;
+  std::vector<Task> tasks_;
   std::size_t unfinished_ = 0;
   Time processed_at_ = never;
   Host::Execution execution_ = Host::Execution::none;
