@@ -27,7 +27,8 @@ Handler::Handler(World& world, const ConsumerSpec& spec, const std::string& stre
       ids_(world.seed(), streams, "newid"),
       processing_(world.seed(), streams, "processing"),
       cpu_(world.seed(), streams, "cpu"),
-      delays_(world.seed(), streams, "delay") {
+      delays_(world.seed(), streams, "delay"),
+      states_(world.seed(), streams, "session state") {
   const auto add = [&](const HandlerEntry& entry) {
     const std::string owner = fmt::format("{} entry {}", streams, entries_.size());
     auto& sends = entries_

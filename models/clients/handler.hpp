@@ -40,6 +40,7 @@ class Handler {
   Duration processing(const Entry& entry, const sql::Scope& scope) {
     return (entry.spec.processing ? *entry.spec.processing : spec_.processing).duration(processing_, &scope);
   }
+  Bytes session_state(const Entry& entry, const sql::Scope& scope) { return entry.spec.session_state->bytes(states_, &scope); }
   Duration cpu(const sql::Scope& scope) { return spec_.cpu->duration(cpu_, &scope); }
 
   /// `message` is the delivery's, or an operation of its bundle.
@@ -55,7 +56,7 @@ class Handler {
   World& world_;
   const ConsumerSpec& spec_;
   std::vector<Entry> entries_;
-  Random ids_, processing_, cpu_, delays_;
+  Random ids_, processing_, cpu_, delays_, states_;
   std::uint64_t reminders_ = 0;
 };
 

@@ -104,6 +104,7 @@ struct HandlerEntry {
   bool keep_message_id = false;             ///< retry_later
   Duration lasting = forever;               ///< pause, crash
   LinkLoss link = LinkLoss::dropped;        ///< crash
+  std::optional<Distribution> session_state;  ///< its new size; 0 clears it (SESS-16)
   std::optional<WaitFor> wait_for;
   Duration timeout = forever;  ///< wait_for
   std::vector<SendSpec> send;  ///< only with `complete`

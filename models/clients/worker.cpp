@@ -112,6 +112,7 @@ void Worker::conclude(Task& task) {
     end_handler(task, Outcome::defer);
     return settle(task, deferral, &entry.spec);
   }
+  if (entry.spec.session_state && !task.has_stored_state && group_.takes_sessions) return store_state(task);
   switch (entry.spec.action) {
     case Do::complete:
       return entry.sends.empty() ? end_as(Outcome::complete) : send_next(task);
@@ -147,13 +148,8 @@ void Worker::send(Task& task, EntityId to, MessageRef message, Then then) {
       [this, to, &draft] { return service_.broker.send(to, {&draft, 1}, connection_.caller).refusal.error; },
       [this, &task, to, then, message = std::move(message)](Error error) {
         if (error == Error::none) return then();
-        service_.history.record({.kind = EventKind::send_failed,
-                                 .error = error,
-                                 .entity = to,
-                                 .message = message.get(),
-                                 .client = connection_.caller.client});
-        end_handler(task, Outcome::abandon);  // CLI-3
-        settle(task, abandonment);
+        give_up(to, *message, error);
+        fail(task);
       });
 }
 
@@ -177,8 +173,9 @@ void Worker::commit(Task& task) {
   struct Draft {
     std::vector<EntityId> destinations;
     std::vector<Message> messages;
+    bool is_committed = false;
   };
-  auto draft = std::make_unique<Draft>();
+  const auto draft = std::make_shared<Draft>();
   for (Handler::Send& send : task.entry->sends) {
     if (!send.spec.transaction) continue;
     for (const Message& part : parts_of(task.delivery.message(), send.spec)) {
@@ -190,30 +187,52 @@ void Worker::commit(Task& task) {
   end_handler(task, Outcome::send);
   connection_.call(
       {work, &receiver_.order},
-      [this, delivery = task.delivery, draft = std::move(draft)] {
+      [this, delivery = task.delivery, draft] {
         Broker& broker = service_.broker;
         Transaction transaction;
         Refusal refusal =
             broker.enlist(transaction, Transaction::Settle{delivery, completion}, connection_.caller);
-        const bool is_locked = !refusal;
         for (std::size_t i = 0; i < draft->messages.size() && !refusal; ++i) {
           refusal = broker.enlist(transaction, Transaction::Send{draft->destinations[i], draft->messages[i]},
                                   connection_.caller);
         }
         if (!refusal) refusal = broker.commit(transaction, connection_.caller);
-        for (std::size_t i = 0; i < draft->messages.size() && refusal && is_locked; ++i) {
-          service_.history.record({.kind = EventKind::send_failed,
-                                   .error = refusal.error,
-                                   .entity = draft->destinations[i],
-                                   .message = &draft->messages[i],
-                                   .client = connection_.caller.client});
-        }
+        draft->is_committed = !refusal;
         return refusal.error;
       },
+      [this, &task, draft](Error error) {
+        if (error == Error::none || error == Error::message_lock_lost || error == Error::session_lock_lost) return on_settled(task, error);
+        for (std::size_t i = 0; i < draft->messages.size() && !draft->is_committed; ++i) {
+          give_up(draft->destinations[i], draft->messages[i], error);
+        }
+        settle(task, abandonment);  // CLI-3, TX-3
+      });
+}
+
+void Worker::give_up(EntityId to, const Message& message, Error error) {
+  service_.history.record({.kind = EventKind::send_failed, .error = error, .entity = to, .message = &message, .client = connection_.caller.client});
+}
+
+/// As a handler that throws (CLI-3).
+void Worker::fail(Task& task) {
+  end_handler(task, Outcome::abandon);
+  settle(task, abandonment);
+}
+
+void Worker::store_state(Task& task) {
+  task.has_stored_state = true;
+  const Bytes size = group_.handler.session_state(*task.entry, group_.handler.scope_of(task.delivery));
+  const Source session{group_.entity, task.delivery.session_lock};
+  connection_.call(
+      {{Operation::request, group_.entity}, &receiver_.order},
+      [this, size, session] {
+        const auto state = size > Bytes{} ? std::optional(SessionState{.size = size}) : std::nullopt;
+        return service_.broker.set_state(session, state, connection_.caller).error;
+      },
       [this, &task](Error error) {
-        const bool may_be_locked =
-            error != Error::none && error != Error::message_lock_lost && error != Error::session_lock_lost;
-        may_be_locked ? settle(task, abandonment) : on_settled(task, error);  // CLI-3, TX-3
+        if (error == Error::none) return conclude(task);
+        processor_.report("set_state", error);
+        fail(task);
       });
 }
 

@@ -36,6 +36,7 @@ class Worker {
     std::size_t next_send = 0;
     std::size_t next_operation = 0;
     bool is_running = false;
+    bool has_stored_state = false;
   };
 
   void begin_handler(Task& task);
@@ -48,6 +49,9 @@ class Worker {
   template <class Then>
   void send(Task& task, EntityId to, MessageRef message, Then then);
   void commit(Task& task);
+  void give_up(EntityId to, const Message& message, Error error);
+  void fail(Task& task);
+  void store_state(Task& task);
   void settle(Task& task, const Settlement& settlement, const HandlerEntry* waiting = nullptr);
   void on_settled(const Task& task, Error error);
   void on_task_done();

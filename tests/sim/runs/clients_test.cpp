@@ -310,6 +310,13 @@ TEST(Handlers, ATransactionSendsNothingOnceTheLockHasGone) {
   EXPECT_EQ(sent_on("true"), 1);
 }
 
+TEST(Handlers, ATransactionThatNeverReachesTheBrokerCountsItsSendsAsFailed) {
+  const Simulated run = consume("", "count: 1", "processing: 1s, handler: [{send: {to: out, transaction: true}}]",
+                                "timeline: [{at: 500ms, do: disconnect, consumer: c, lasting: 1s}]");
+  EXPECT_EQ(run["send_failed.ServiceCommunicationProblem"], 1);
+  EXPECT_EQ(run["active"], 1);  // from the second delivery
+}
+
 TEST(Handlers, ResubmittedDeadLettersKeepCountingAttempts) {
   const Simulated run = simulate(R"(
 queues: {q: {max_delivery_count: 2}}
