@@ -8,6 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(BROKERSIM_CLI "Build the program, which needs SimGrid, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(BROKERSIM_TESTS "Build the tests, which need GoogleTest" ON)
+option(BROKERSIM_PROFILE_GUIDED "Optimise the program by a profile, with GCC" OFF)
 option(BROKERSIM_BENCH "Build the benchmark's baselines, which need ns-3" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -88,6 +89,8 @@ target_link_libraries(brokersim PRIVATE sim)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install_program.cmake)
   include(cmake/package.cmake)
+if(BROKERSIM_PROFILE_GUIDED AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+  include(cmake/profile_guided.cmake)
 endif()
 
 if(BROKERSIM_TESTS)

@@ -175,18 +175,16 @@ Found quota_full(const Case& at) {
   const Bytes quota = at.run.history[top].max_size;
   const double share = static_cast<double>(seen.filler->size.count) / static_cast<double>(quota.count);
   const auto [pile, cure] = describe_pile(at.run, at.id, seen.filler->state);
-  Finding finding{FindingKind::quota_full,
-                  fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
-                              at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
-                              counted(seen.refused_as_full, "message"), to_string(quota), at.facts.path,
-                              percent(share), pile),
-                  {{"refused", seen.refused_as_full},
-                   {"full_at", seconds(seen.full_at)},
-                   {"share_of_quota", share},
-                   {"max_size", quota.count}},
-                  fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
-  finding.stands_in_scripts = !seen.filler->state;
-  return finding;
+  return Finding{FindingKind::quota_full,
+                 fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
+                             at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
+                             counted(seen.refused_as_full, "message"), to_string(quota), at.facts.path,
+                             percent(share), pile),
+                 {{"refused", seen.refused_as_full},
+                  {"full_at", seconds(seen.full_at)},
+                  {"share_of_quota", share},
+                  {"max_size", quota.count}},
+                 fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
 }
 
 /// From the start of the run, if everything that shares the quota goes on as it did.

@@ -127,8 +127,7 @@ std::vector<Finding> diagnose(const Record& run, Scrutiny scrutiny) {
     if (auto finding = check(run)) findings.push_back(std::move(*finding));
   }
   if (scrutiny == Scrutiny::losses)
-    std::erase_if(findings,
-                  [](const Finding& each) { return !each.stands_in_scripts && !is_loss(each.kind); });
+    std::erase_if(findings, [](const Finding& each) { return !is_loss(each.kind); });
   std::ranges::stable_sort(findings, {},
                            [](const Finding& each) { return std::pair(each.kind, -weight_of(each)); });
   return findings;

@@ -65,8 +65,7 @@ struct Finding {
   std::string summary;
   std::vector<Figure> evidence;  ///< the first is its weight. Times are in seconds
   std::string remedy;
-  std::string entity;              ///< a path, a pattern for like entities, or empty for the whole run
-  bool stands_in_scripts = false;  ///< though it is no loss, as only a script can bring it about
+  std::string entity;  ///< a path, a pattern for like entities, or empty for the whole run
 };
 
 }  // namespace brokersim

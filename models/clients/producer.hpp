@@ -14,6 +14,11 @@ class Producer {
 
   Connection connection;
 
+  [[nodiscard]] const std::string& destination() const { return spec_.to; }
+  /// Sends that wait for their turn or their answer.
+  [[nodiscard]] std::int64_t unanswered() const {
+    return in_flight_ + static_cast<std::int64_t>(waiting_.size());
+  }
   [[nodiscard]] std::int64_t created() const { return created_; }
 
  private:

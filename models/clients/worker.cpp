@@ -171,11 +171,12 @@ void Worker::send_next(Task& task) {
 /// The completion and the transactional sends go in one request, via the entity that is read (TX-7).
 void Worker::commit(Task& task) {
   struct Draft {
+    Delivery delivery;
     std::vector<EntityId> destinations;
     std::vector<Message> messages;
     bool is_committed = false;
   };
-  const auto draft = std::make_shared<Draft>();
+  const auto draft = std::make_shared<Draft>(Draft{task.delivery});
   for (Handler::Send& send : task.entry->sends) {
     if (!send.spec.transaction) continue;
     for (const Message& part : parts_of(task.delivery.message(), send.spec)) {
@@ -187,11 +188,11 @@ void Worker::commit(Task& task) {
   end_handler(task, Outcome::send);
   connection_.call(
       {work, &receiver_.order},
-      [this, delivery = task.delivery, draft] {
+      [this, draft] {
         Broker& broker = service_.broker;
         Transaction transaction;
         Refusal refusal =
-            broker.enlist(transaction, Transaction::Settle{delivery, completion}, connection_.caller);
+            broker.enlist(transaction, Transaction::Settle{draft->delivery, completion}, connection_.caller);
         for (std::size_t i = 0; i < draft->messages.size() && !refusal; ++i) {
           refusal = broker.enlist(transaction, Transaction::Send{draft->destinations[i], draft->messages[i]},
                                   connection_.caller);
@@ -201,7 +202,8 @@ void Worker::commit(Task& task) {
         return refusal.error;
       },
       [this, &task, draft](Error error) {
-        if (error == Error::none || error == Error::message_lock_lost || error == Error::session_lock_lost) return on_settled(task, error);
+        if (error == Error::none || error == Error::message_lock_lost || error == Error::session_lock_lost)
+          return on_settled(task, error);
         for (std::size_t i = 0; i < draft->messages.size() && !draft->is_committed; ++i) {
           give_up(draft->destinations[i], draft->messages[i], error);
         }
@@ -210,7 +212,11 @@ void Worker::commit(Task& task) {
 }
 
 void Worker::give_up(EntityId to, const Message& message, Error error) {
-  service_.history.record({.kind = EventKind::send_failed, .error = error, .entity = to, .message = &message, .client = connection_.caller.client});
+  service_.history.record({.kind = EventKind::send_failed,
+                           .error = error,
+                           .entity = to,
+                           .message = &message,
+                           .client = connection_.caller.client});
 }
 
 /// As a handler that throws (CLI-3).

@@ -2,27 +2,27 @@
 
 namespace brokersim {
 
-Calendar::Entry Calendar::enter(Place place, Time time, Action action) {
+Calendar::Key Calendar::enter(Place place, Time time) {
   const Key key{time, scheduled_++};
   if (time < first_other_.time) {
     first_other_ = key;
     first_place_ = place;
   }
-  return {key, action};
+  return key;
 }
 
 void Calendar::after_other(Duration delay, Action action) {
-  if (delay == 0s) return instant_.push(enter(Place::instant, now_, action));
-  others_.push(enter(Place::others, later(now_, delay), action));
+  if (delay == 0s) return instant_.push({enter(Place::instant, now_), action});
+  others_.emplace(enter(Place::others, later(now_, delay)), action);
 }
 
 void Calendar::in_turn(Time time, Action action) {
   if (!rising_.empty() && time < rising_.back().key.time)
-    return others_.push(enter(Place::others, time, action));
-  rising_.push(enter(Place::rising, time, action));
+    return others_.emplace(enter(Place::others, time), action);
+  rising_.push({enter(Place::rising, time), action});
 }
 
-void Calendar::remind(Time time, Action action) { alarms_.push(enter(Place::alarms, time, action)); }
+void Calendar::remind(Time time, Action action) { alarms_.emplace(enter(Place::alarms, time), action); }
 
 Action Calendar::take_other() {
   Action action;

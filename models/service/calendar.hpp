@@ -69,7 +69,7 @@ class Calendar {
   enum class Place : std::uint8_t { instant, rising, others, alarms };
 
   void after_other(Duration delay, Action action);
-  Entry enter(Place place, Time time, Action action);
+  Key enter(Place place, Time time);
   Action take_other();
 
   const Time& now_;

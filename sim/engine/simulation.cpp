@@ -3,6 +3,7 @@
 #include "analysis/analysis.hpp"
 #include "models/clients/clients.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/engine/memory_guard.hpp"
 #include "sim/engine/platform.hpp"
 #include "sim/timeline/timeline.hpp"
 
@@ -54,11 +55,22 @@ class Simulation::Parts {
     entities.insert(entities.end(), scenario_.later_entities.begin(), scenario_.later_entities.end());
     clients_.emplace(world_, scenario_.producers, scenario_.consumers, entities,
                      Time(scenario_.duration.value_or(forever)));
-    engine_.run([&](Time bound) {
-      if (on_progress) on_progress(progress());
-      return run_ahead(bound);
-    });
-    service_.broker.take_census();
+    try {
+      const MemoryGuard memory;
+      engine_.run([&](Time bound) {
+        // With a platform a batch is a few events, too few to be worth these each time.
+        if (std::exchange(events_since_check_, events_since_check_ % events_per_batch) >= events_per_batch) {
+          memory.check();
+          if (on_progress) on_progress(progress());
+        }
+        return run_ahead(bound);
+      });
+      service_.broker.take_census();
+    } catch (const std::bad_alloc&) {
+      throw CannotFinish("memory runs out at " + approximately(history.now.time_since_epoch()) + ", when " +
+                         describe_backlog(service_.broker, *clients_) +
+                         "; drain them faster, lower max_size, or shorten the run");
+    }
     Results results = analysis_.finish(is_unfinished_);
     history.unsubscribe_all();
     return results;
@@ -68,7 +80,7 @@ class Simulation::Parts {
 
  private:
   std::optional<Time> run_ahead(Time bound) {
-    for (int left = events_per_batch; left > 0; --left) {
+    for (int left = events_per_batch; left > 0; --left, ++events_since_check_) {
       const Time next = service_.next_time();
       if (platform_.has_news() && next > history.now) break;
       const Time first = std::min(next, bound);
@@ -115,6 +127,7 @@ class Simulation::Parts {
   World world_;
   std::optional<Clients> clients_;
   Timeline timeline_;
+  int events_since_check_ = 0;
   bool is_unfinished_ = false;
 };
 

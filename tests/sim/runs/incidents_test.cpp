@@ -203,6 +203,7 @@ TEST(Incidents, AFindingNamesTheTrueCauseAndTheFixLeavesNone) {
       {"27b", "expired", "orders/work"},
       {"28", "forwarding_failed", "MaxTransferHopCountExceeded"},
       {"31", "quota_full", "events/temporary"},
+      {"32", "quota_full", "workflows"},
       {"33", "default_rule_leak", "orders/refunds"},
       {"34a", "rule_never_matched", "version-2"},
       {"34a", "unrouted", "50 messages"},

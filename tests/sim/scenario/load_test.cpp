@@ -492,7 +492,11 @@ void expect_documented(const std::vector<loading::KeyInfo>& keys, const std::str
 }
 
 TEST(Scenario, EveryKeyIsInTheReference) {
-  expect_documented(loading::scenario_keys().keys(), test::read_file(test::source_path("docs/scenario.md")));
+  std::string reference;
+  for (const char* page : {"scenario.md", "platform.md", "traces.md", "cost-model.md"}) {
+    reference += test::read_file(test::source_path("docs") / page);
+  }
+  expect_documented(loading::scenario_keys().keys(), reference);
 }
 
 }  // namespace
