@@ -80,7 +80,7 @@ target_link_libraries(analysis PUBLIC brokersim::history absl::flat_hash_map abs
                                PRIVATE Eigen3::Eigen)
 
 add_layer(sim FOLDERS sim SEES models analysis)
-target_link_libraries(sim PUBLIC brokersim::models analysis PRIVATE Boost::program_options PkgConfig::simgrid yaml-cpp csv)
+target_link_libraries(sim PUBLIC brokersim::models analysis PRIVATE Boost::program_options PkgConfig::simgrid taocpp::pegtl re2 yaml-cpp csv)
 target_compile_definitions(sim PRIVATE BROKERSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(brokersim sim/cli/main.cpp)

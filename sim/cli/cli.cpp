@@ -16,7 +16,7 @@ namespace po = boost::program_options;
 
 std::vector<Command> commands() {
   return {run_command(),   explain_command(),   validate_command(), test_command(),
-          sweep_command(), calibrate_command(), schema_command()};
+          sweep_command(), calibrate_command(), schema_command(),   import_command()};
 }
 
 po::options_description describe(const Command& command) {

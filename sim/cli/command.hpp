@@ -88,6 +88,7 @@ Command test_command();
 Command schema_command();
 Command sweep_command();
 Command calibrate_command();
+Command import_command();
 
 /// The whole program. Returns its exit code.
 int run_cli(int argc, const char* const* argv);

@@ -166,6 +166,15 @@ Scenario ScenarioFile::load(const LoadOptions& options) const {
   return std::move(reader.scenario);
 }
 
+std::vector<Location> ScenarioFile::entity_locations(const LoadOptions& options) const {
+  Reader reader;
+  const Node tree = source_->read(options, reader);
+  std::vector<Location> locations;
+  for (const Node* node : std::span(reader.entity_nodes).first(reader.declared_entities))
+    locations.push_back(node->where);
+  return locations;
+}
+
 std::string ScenarioFile::print(const LoadOptions& options,
                                 const std::function<std::string(const std::string&)>& name_file) const {
   Reader checker;

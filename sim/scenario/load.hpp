@@ -35,6 +35,9 @@ class ScenarioFile {
 
   [[nodiscard]] Scenario load(const LoadOptions& options = {}) const;
 
+  /// Where each entity of that scenario is declared.
+  [[nodiscard]] std::vector<Location> entity_locations(const LoadOptions& options = {}) const;
+
   /// YAML that loads to the same scenario from any folder: expanded, with every default. `name_file`
   /// gives the text that stands for the whole path of a trace or a platform file.
   [[nodiscard]] std::string print(

@@ -52,7 +52,7 @@ class Row:
     def cells(self) -> list[str]:
         ratio = f"{self.rate / self.baseline.rate:.2f}x" if self.baseline else "-"
         return [self.name, f"{self.seconds:.2f}", f"{self.rate:,.0f}", ratio, f"{self.megabytes:.0f}",
-                f"{self.metrics['latency_mean'] * 1000:.2f} ms"]
+                f"{self.metrics['latency_mean'] * 1000:.2f} ms" if "latency_mean" in self.metrics else "-"]
 
 
 class SweepRow(Row):
@@ -80,6 +80,38 @@ def sweep_rows(build: Path) -> list[Row]:
             SweepRow("sweep, tiny runs (runs/s)", sweep(100, 2000, 2))]
 
 
+class ImportRow(Row):
+    """The import of a template as the portal exports one. Its rate is of entities."""
+
+    def measure(self) -> None:
+        command = self.command
+        with tempfile.NamedTemporaryFile("w") as template:
+            json.dump(exported_template(topics=100, subscriptions=99), template, indent=4)
+            template.flush()
+            self.command = [*command, template.name]
+            super().measure()
+        self.command = command
+
+    def read(self, output: str) -> dict[str, float]:
+        return {"completed": output.count("default_message_time_to_live: 14d")}
+
+
+def exported_template(topics: int, subscriptions: int) -> dict[str, object]:
+    def resource(kind: str, path: str, **properties: object) -> dict[str, object]:
+        return {"type": f"Microsoft.ServiceBus/namespaces/{kind}", "apiVersion": "2024-01-01",
+                "name": f"[concat(parameters('bus'), '/{path}')]", "location": "westeurope",
+                "dependsOn": ["[resourceId('Microsoft.ServiceBus/namespaces', parameters('bus'))]"],
+                "properties": {"defaultMessageTimeToLive": "P14D", "status": "Active",
+                               "autoDeleteOnIdle": "P10675199DT2H48M5.4775807S",
+                               "enableBatchedOperations": True, **properties}}
+
+    resources = [resource("topics", f"topic-{i}", maxSizeInMegabytes=5120) for i in range(topics)]
+    resources += [resource("topics/subscriptions", f"topic-{i}/reader-{j}", lockDuration="PT30S",
+                           maxDeliveryCount=10, requiresSession=False, deadLetteringOnMessageExpiration=True)
+                  for i in range(topics) for j in range(subscriptions)]
+    return {"parameters": {"bus": {"type": "String", "defaultValue": "bench"}}, "resources": resources}
+
+
 def rows(build: Path) -> list[Row]:
     def run(scenario: str, *options: str) -> list[str | Path]:
         return [build / "brokersim", "run", scenario, "--json", "-", *options]
@@ -90,6 +122,7 @@ def rows(build: Path) -> list[Row]:
         ns3,
         Row("work queue, brokersim", run("scenarios/work-queue.yaml", "--set", f"messages={messages}"), ns3),
         Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
+        ImportRow("import (entities/s)", [build / "brokersim", "import"]),
         *sweep_rows(build),
     ]
 
