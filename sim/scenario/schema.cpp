@@ -95,7 +95,8 @@ Json quantity(const Form& form) {
                             : std::pair(amount(Dimension::bandwidth), "100Mbps");
   Json schema =
       scalar("number", pattern + "|0[0.]*", form.choices, fmt::format("a {} such as {}", form.kind, example));
-  schema["minimum"] = schema["maximum"] = 0;
+  schema["if"]["type"] = "number";
+  schema["then"] = {{"const", 0}, {"errorMessage", schema.at("patternErrorMessage")}};
   return schema;
 }
 

@@ -33,7 +33,8 @@ class Notebooks(unittest.TestCase):
                 nbclient.execute(notebook, cwd=path.parent, timeout=600)
                 nbformat.write(notebook, copies / path.name)
                 self.assertTrue(any("image/png" in each.get("data", {}) for each in outputs(notebook)))
-                self.assertEqual([each.text for each in outputs(notebook) if each.get("name") == "stderr"], [])
+                warnings = [each.text for each in outputs(notebook) if each.get("name") == "stderr"]
+                self.assertEqual(warnings, [])
 
 
 if __name__ == "__main__":
