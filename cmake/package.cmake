@@ -10,6 +10,8 @@ program, example scenarios, and the broker as a static C++ library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The HTML report runs `dot`.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS graphviz)
 # What linking against brokersim::core needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libabsl-dev, libfmt-dev, libre2-dev")
 include(CPack)
