@@ -4,9 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/metrics/metric.hpp"
-#include "analysis/metrics/selector.hpp"
-#include "analysis/reports/folding.hpp"
+#include "analysis/reports/digest.hpp"
 #include "analysis/reports/terminal.hpp"
 
 namespace brokersim {
@@ -24,24 +22,6 @@ std::string count_text(Number count) {
 void append(std::string& list, std::string_view entry) {
   if (!list.empty()) list += ", ";
   list += entry;
-}
-
-double value_in(const Totals& totals, std::string_view name) {
-  return find_metric(name)->read(totals).value_or(0);
-}
-
-std::string text_in(const Totals& totals, std::string_view name) {
-  const Metric& metric = *find_metric(name);
-  const Reading reading = metric.read(totals);
-  return reading ? describe(*reading, metric.unit) : "-";
-}
-
-/// ` (concurrency 40, send 2)`, or nothing.
-std::string parts_in(const Totals& totals, std::string_view name) {
-  std::string list;
-  for (const auto& [part, count] : find_metric(name)->parts(totals))
-    append(list, part + " " + count_text(count));
-  return list.empty() ? "" : " (" + list + ")";
 }
 
 class Summary {
@@ -72,9 +52,7 @@ class Summary {
  private:
   void heading(const RunFacts& facts) {
     if (!facts.description.empty()) terminal_.line(facts.description, Tone::strong);
-    terminal_.line(fmt::format("{}tier {}, seed {}, {} simulated",
-                               facts.variant.empty() ? "" : "variant " + facts.variant + ", ", facts.tier,
-                               facts.seed, approximately(results_.simulated_time)));
+    terminal_.line(setting_of(facts, results_));
     if (results_.unfinished) {
       terminal_.line("Unfinished: the run was cut off with work pending. Raise drain, or lower the load.",
                      Tone::bad);
@@ -124,15 +102,6 @@ class Summary {
                         first.category, first.index, first.overtaken_by, name_of(first.cause)));
   }
 
-  /// Folds the entities whose tallies pass a test.
-  [[nodiscard]] std::vector<LikeEntities> groups_where(auto wanted) const {
-    std::vector<EntityId> ids;
-    for (std::uint32_t id = 0; id < results_.entities.size(); ++id) {
-      if (wanted(results_.entities[id].facts, *results_.entities[id].tally)) ids.push_back(EntityId{id});
-    }
-    return fold_alike(results_, ids);
-  }
-
   void dead_letters() {
     if (!results_.first_dead_letter) {
       terminal_.item("Dead letters", "none", Tone::good);
@@ -144,16 +113,9 @@ class Summary {
                                approximately(first.time.time_since_epoch()),
                                results_[first.entity].facts.path, first.message_id),
                    Tone::bad);
-    std::vector<std::pair<std::int64_t, std::string>> lines;  // by negated count, so the largest sort first
-    for (const LikeEntities& group : groups_where(
-             [](const EntityFacts&, const Tally& tally) { return tally[Count::dead_lettered] > 0; })) {
-      for (const auto& [reason, count] :
-           find_metric("dead_lettered")->parts(totals_of(results_, group.members))) {
-        lines.emplace_back(-count, fmt::format("{} in {}: {}", count_text(count), group.label(), reason));
-      }
-    }
-    std::ranges::sort(lines);
-    for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) terminal_.item("", lines[i].second);
+    const std::vector<DeadLetterLine> lines = dead_letters_by_reason(results_);
+    for (const auto& [count, entity, reason] : std::span(lines).first(std::min(lines.size(), most_lines)))
+      terminal_.item("", fmt::format("{} in {}: {}", count_text(count), entity, reason));
     if (lines.size() > most_lines) terminal_.item("", more(lines.size() - most_lines), Tone::faint);
   }
 
@@ -181,25 +143,10 @@ class Summary {
   }
 
   void entities() {
-    const auto groups = groups_where([](const EntityFacts& facts, const Tally& tally) {
-      return is_sub_queue(facts.role) ? tally[Count::deliveries] > 0 : facts.role != Role::topic;
-    });
+    const std::vector<LikeEntities> groups = entities_worth_a_row(results_);
     if (groups.size() < 2) return;
-    std::vector<Totals> totals;
-    for (std::size_t i = 0; i < std::min(groups.size(), most_rows); ++i) {
-      totals.push_back(totals_of(results_, groups[i].members));
-    }
-    std::vector<Terminal::Row> rows{{"entity"}};
-    for (std::size_t i = 0; i < totals.size(); ++i) rows.push_back({groups[i].label()});
-    for (const std::string_view name : {"enqueued", "forwarded", "completed", "dead_lettered", "expired",
-                                        "active", "deferred", "ordering_violations", "latency_p99"}) {
-      if (std::ranges::all_of(totals, [&](const Totals& each) { return value_in(each, name) == 0; }))
-        continue;
-      rows[0].emplace_back(name);
-      for (std::size_t i = 0; i < totals.size(); ++i) rows[i + 1].push_back(text_in(totals[i], name));
-    }
     terminal_.line();
-    terminal_.table(rows);
+    terminal_.table(entity_rows(results_, std::span(groups).first(std::min(groups.size(), most_rows))));
     if (groups.size() > most_rows) terminal_.line(more(groups.size() - most_rows), Tone::faint);
   }
 

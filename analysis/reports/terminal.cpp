@@ -11,7 +11,7 @@
 
 namespace brokersim {
 
-void Terminal::line(std::string_view text, Tone tone) {
+void Terminal::put_line(std::string_view text, Tone tone) {
   constexpr std::array<std::string_view, 5> codes{"", "\033[1m", "\033[32m", "\033[1;31m", "\033[2m"};
   std::string shown(text);
   std::ranges::replace_if(shown, [](unsigned char letter) { return absl::ascii_iscntrl(letter); }, ' ');
@@ -20,7 +20,7 @@ void Terminal::line(std::string_view text, Tone tone) {
   out_ << code << shown << (code.empty() ? "\n" : "\033[0m\n");
 }
 
-void Terminal::item(std::string_view label, std::string_view text, Tone tone) {
+void Terminal::put_item(std::string_view label, std::string_view text, Tone tone) {
   constexpr std::size_t room = 86;
   do {
     std::size_t cut = text.size() <= room ? text.size() : text.rfind(' ', room);

@@ -1,26 +1,33 @@
 #include "sim/engine/run.hpp"
 
+#include "analysis/html/run_page.hpp"
 #include "analysis/reports/history_csv.hpp"
 #include "analysis/reports/json.hpp"
 #include "analysis/reports/markup.hpp"
 #include "analysis/reports/series.hpp"
 #include "analysis/reports/summary.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
 #include "sim/engine/run_facts.hpp"
+#include "sim/processes/graphviz.hpp"
 
 namespace brokersim {
 namespace {
 
 Exit run(const Arguments& arguments) {
   const Scenario scenario = ScenarioFile(arguments.operands[0]).load(arguments.load_options());
-  Outputs outputs(arguments, {"json", "history", "series"});
+  Outputs outputs(arguments, {"json", "history", "series", "html"});
+  if (arguments.has("html")) require_graphviz();
+  std::optional<html::Recorder> recorder;
   std::optional<HistoryCsv> history;
   std::optional<Series> series;
   Run run(scenario);
   History& events = run.history();
   if (std::ostream* out = outputs.find("history")) events.subscribe(history.emplace(events, *out));
   if (outputs.find("series") != nullptr) events.subscribe(series.emplace(events, run.capacity()));
+  if (arguments.has("html"))
+    events.subscribe(recorder.emplace(events, run.capacity(), scenario.script != nullptr));
 
   ProgressBar bar;
   const auto [results, verdicts] = run.finish([&](const Progress& progress) {
@@ -38,6 +45,11 @@ Exit run(const Arguments& arguments) {
   if (history) history->flush();
   if (series) write_csv(*outputs.find("series"), series->points());
   if (std::ostream* out = outputs.find("json")) write_json(*out, facts, results, verdicts);
+  if (recorder) {
+    html::write_page(*outputs.find("html"),
+                     html::run_page(facts, results, verdicts, *recorder, lay_out_graphs),
+                     source_of("run", arguments));
+  }
   outputs.commit();
   write_summary(outputs.terminal(), facts, results, verdicts, outputs.has_colour());
   if (!results.balances()) return Exit::cannot_finish;
@@ -55,6 +67,7 @@ Command run_command() {
            set_flag(),
            seed_flag(),
            {"json", "FILE", "write the results as JSON; - is standard output"},
+           html_flag(),
            {"history", "FILE", "write every event as CSV"},
            {"series", "FILE", "write rates, depths and utilisation over time as CSV"}},
           run};
