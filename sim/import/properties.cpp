@@ -223,7 +223,10 @@ std::string unmarked(std::string text) {
 Entries namespace_entries(const Declaration& declaration, NamespaceOptions& options, Notes& notes) {
   const Json& sku = known(declaration.sku, notes);
   const Json& properties = known(declaration.properties, notes);
-  const Json& name = !sku.is(Kind::object) ? sku : sku["name"].is_empty() ? sku["tier"] : sku["name"];
+  // Templates from 2015 have the name StandardSku beside the tier Standard.
+  const auto names_tier = [&](const char* key) { return named<Tier>(folded(sku[key].text)).has_value(); };
+  const Json& name =
+      !sku.is(Kind::object) ? sku : sku[!names_tier("name") && names_tier("tier") ? "tier" : "name"];
   options.tier = Tier::standard;
   if (name.is(Kind::unknown) || name.is_empty()) {
     notes.add(declaration.where, "the namespace's sku is not known, so its tier is taken to be Standard");

@@ -118,7 +118,7 @@ Json Scope::reference(const Call& call) {
     return Json::of_object({name, resource["type"], apply(call).with_key("id")});
   }
   if (!is_deployment(resource) || resource["properties"].find("template") == nullptr) return apply(call);
-  return once(resource, call, loop != nullptr ? loop->value.text : "", [&] {
+  Json properties = once(resource, call, loop != nullptr ? loop->value.text : "", [&] {
     std::vector<Json> outputs;
     enter(resource, loop, [&](const Json& inner, Scope& scope, const Binding* bindings) {
       for (const Json& output : inner["outputs"].members()) {
@@ -127,9 +127,9 @@ Json Scope::reference(const Call& call) {
         outputs.push_back(Json::of_object({value.with_key("value")}).with_key(output.key));
       }
     });
-    const Json properties = Json::of_object({Json::of_object(std::move(outputs)).with_key("outputs")});
-    return call.size() > 2 ? Json::of_object({properties.with_key("properties")}) : properties;
+    return Json::of_object({Json::of_object(std::move(outputs)).with_key("outputs")});
   });
+  return call.size() > 2 ? Json::of_object({properties.with_key("properties")}) : properties;  // 'Full'
 }
 
 void Scope::for_each_copy(const Json& resource, const Binding* bindings,

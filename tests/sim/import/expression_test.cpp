@@ -129,6 +129,18 @@ TEST(TemplateFunctions, LoopsAndFunctionsOfTheTemplate) {
   EXPECT_EQ(evaluate("variables('GROUP').Inner", declarations).dump(), R"([{"k1":0}])");
 }
 
+TEST(TemplateFunctions, ReferenceReadsTheOutputsOfADeployment) {
+  const std::string declarations = R"json("resources": [{"type": "Microsoft.Resources/deployments",
+    "copy": {"name": "c", "count": 2}, "name": "[concat('d', copyIndex())]",
+    "properties": {"template": {"outputs": {"n": {"value": "[copyIndex(5)]"}}}}}])json";
+  EXPECT_EQ(evaluate("createArray(reference('d0').outputs.n.value, reference('d0', '2022-09-01', "
+                     "'Full').properties.outputs.n.value,"
+                     "reference(resourceId('Microsoft.Resources/deployments', 'd1')).outputs.n.value)",
+                     declarations)
+                .dump(),
+            "[5,5,6]");
+}
+
 TEST(TemplateFunctions, WhatIsNotKnownStaysMarked) {
   const std::string declarations = R"("parameters": {"stage": {"type": "string"}})";
   const Json name =

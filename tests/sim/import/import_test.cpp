@@ -120,6 +120,15 @@ TEST(Import, ANestedTemplateSeesTheOuterVariablesUnlessItsScopeIsInner) {
               ElementsAre("outer", "inner"));
 }
 
+TEST(Import, ReadsTheFormsOfOldApiVersions) {
+  const Scenario scenario = loaded(import_text(arm(resource("", "n", "", R"(
+    "sku": {"name": "PremiumSku", "tier": "Premium"},
+    "resources": [{"type": "Topics", "name": "t", "resources": [{"type": "Subscriptions", "name": "t/s", "resources": [
+      {"type": "Rules", "name": "r", "properties": {"filter": {"sqlExpression": "a = 1"}}}]}]}])"))));
+  EXPECT_EQ(scenario.service_bus.tier, Tier::premium);
+  EXPECT_EQ(entity(scenario, "t/s").rules.at(0).sql, "a = 1");
+}
+
 TEST(Import, TheEmulatorHasItsOwnDefaults) {
   const Scenario scenario = loaded(import_files({own("emulator.json")}));
   const EntityOptions invoices = entity(scenario, "invoices").options;
