@@ -40,11 +40,11 @@ TEST(ImportJson, ReadsWhatAzureReads) {
 }
 
 TEST(ImportJson, ALaterKeyWinsInSmallAndLargeObjects) {
-  for (const int size : {1, 100}) {
+  for (const std::size_t size : {1U, 100U}) {
     std::string members;
-    for (int i = 0; i < size; ++i) members += "\"k" + std::to_string(i) + "\": 1, ";
+    for (std::size_t i = 0; i < size; ++i) members += "\"k" + std::to_string(i) + "\": 1, ";
     const Json value = json("{" + members + R"("K0": 2, "last": 3})");
-    EXPECT_EQ(value.members().size(), size + 1U);
+    EXPECT_EQ(value.members().size(), size + 1);
     EXPECT_EQ(value["k0"].integer(), 2);
     EXPECT_EQ(value["LAST"].integer(), 3);
   }
