@@ -15,8 +15,8 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> commands() {
-  return {run_command(),   explain_command(),   validate_command(), test_command(),
-          sweep_command(), calibrate_command(), schema_command(),   import_command()};
+  return {run_command(),      explain_command(), validate_command(),  test_command(),   compare_command(),
+          capacity_command(), sweep_command(),   calibrate_command(), schema_command(), import_command()};
 }
 
 po::options_description describe(const Command& command) {

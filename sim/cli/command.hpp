@@ -85,6 +85,8 @@ Command run_command();
 Command explain_command();
 Command validate_command();
 Command test_command();
+Command compare_command();
+Command capacity_command();
 Command schema_command();
 Command sweep_command();
 Command calibrate_command();

@@ -28,6 +28,13 @@ void ProgressBar::draw(std::optional<double> share, std::string_view text) {
   std::cerr << "\r" + line + "\x1b[K" << std::flush;
 }
 
+std::function<void(std::size_t, std::size_t)> ProgressBar::counting(std::string_view things) {
+  return [this, things](std::size_t done, std::size_t count) {
+    draw(static_cast<double>(done) / static_cast<double>(count),
+         fmt::format("{} of {} {}", done, count, things));
+  };
+}
+
 void ProgressBar::clear() {
   if (std::exchange(is_shown_, false)) std::cerr << "\r\x1b[K" << std::flush;
 }

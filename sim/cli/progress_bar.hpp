@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -16,6 +17,8 @@ class ProgressBar {
   [[nodiscard]] bool is_due() const { return is_terminal_ && Clock::now() >= next_draw_; }
   /// With a `share`, it shows a bar and the time remaining.
   void draw(std::optional<double> share, std::string_view text);
+  /// A function that draws "3 of 8 `things`".
+  std::function<void(std::size_t done, std::size_t count)> counting(std::string_view things);
   void clear();
 
  private:

@@ -1,0 +1,80 @@
+// What the reports of `compare` and `capacity` share.
+#pragma once
+
+#include <algorithm>
+#include <ostream>
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "analysis/metrics/metric.hpp"
+#include "analysis/reports/run_facts.hpp"
+#include "analysis/reports/terminal.hpp"
+
+namespace brokersim::studies {
+
+using Json = nlohmann::ordered_json;
+
+inline Json nullable(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+inline void write_document(std::ostream& out, const Json& document) {
+  out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+inline std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+inline std::string money(double amount) {
+  return amount < 100 ? fmt::format("{:.2f}", amount) : describe(amount, Unit::count);
+}
+
+/// The keys that a variant has in either study.
+template <class Variant>
+Json setting_of(const Variant& variant) {
+  Json assumptions = Json::object();
+  for (const auto& [name, value] : variant.facts.assumptions) assumptions[name] = value;
+  return {{"tier", variant.facts.tier},
+          {"prices", {{"currency", variant.currency}, {"as_of", variant.prices_as_of}}},
+          {"assumptions", assumptions}};
+}
+
+/// One item if `text_of` is the same for all variants, or else one for each that has any.
+template <class Variant, class TextOf>
+void write_by_variant(Terminal& terminal, std::string_view label, const std::vector<Variant>& variants,
+                      TextOf text_of, Tone tone = Tone::faint) {
+  const auto is_like_first = [&](const Variant& each) { return text_of(each) == text_of(variants.front()); };
+  const bool alike = std::ranges::all_of(variants, is_like_first);
+  for (const Variant& variant : variants) {
+    if (const std::string text = text_of(variant); !text.empty())
+      terminal.item(std::exchange(label, {}), alike ? text : variant.name + ": " + text, tone);
+    if (alike) return;
+  }
+}
+
+template <class Variant>
+void write_setting(Terminal& terminal, const std::vector<Variant>& variants, bool has_costs) {
+  write_by_variant(terminal, "Tier", variants, [](const Variant& variant) { return variant.facts.tier; });
+  if (has_costs) {
+    write_by_variant(terminal, "Prices", variants, [](const Variant& variant) {
+      return fmt::format("{}, as of {}, for 730 hours at this load", variant.currency, variant.prices_as_of);
+    });
+  }
+  const auto is_shared = [&](const Assumption& one) {
+    return std::ranges::all_of(variants, [&](const Variant& variant) {
+      return std::ranges::any_of(variant.facts.assumptions, [&](const Assumption& other) {
+        return other.name == one.name && other.value == one.value;
+      });
+    });
+  };
+  for (const bool shared : {true, false}) {
+    write_by_variant(terminal, shared ? "Assumed" : "", variants, [&](const Variant& variant) {
+      std::vector<std::string> values;
+      for (const Assumption& one : variant.facts.assumptions) {
+        if (is_shared(one) == shared) values.push_back(one.name + "=" + one.value);
+      }
+      return absl::StrJoin(values, ", ");
+    });
+  }
+}
+
+}  // namespace brokersim::studies

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/studies/capacity_study.hpp"
+#include "sim/studies/contender.hpp"
+
+namespace brokersim {
+
+/// Finds the highest rate at which no send is refused, no backlog grows and the scenario's expectations hold.
+/// Throws BadInput or CannotFinish.
+SustainableLoad find_capacity(const Scenario& scenario);
+
+/// The same for each contender, `jobs` at a time, and if asked again with each cost halved and doubled.
+CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_sensitivity, std::size_t jobs,
+                             const StudyProgress& on_progress);
+
+}  // namespace brokersim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "analysis/studies/capacity_study.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace brokersim {
+
+/// What one run at one rate showed. A bottleneck of `Limit::none` means that there is no such trouble.
+struct Probe {
+  Bottleneck overload;     ///< a resource has more work than it can do, or a backlog grows
+  Bottleneck refusal;      ///< a send was refused, or else a condition failed
+  double load = 0;         ///< of the busiest thing that could be measured; 1 is full
+  double arrivals = 0;     ///< in a third of the run, at the backlog that is the overload
+  double utilisation = 0;  ///< of the units or credits
+  // For each message created:
+  double events = 0;
+  double stored_bytes = 0;
+  double billed_operations = 0;
+  double drain_seconds = 0;  ///< for which the run went on after `duration`
+};
+
+/// Runs the scenario, whose producers create `rate` messages a second, in a process of its own.
+Probe probe(const Scenario& scenario, double rate);
+
+}  // namespace brokersim
