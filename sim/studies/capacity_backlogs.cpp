@@ -81,9 +81,14 @@ void Backlogs::record(const Event& event) {
       if (event.copy->fate == EventKind::taken) change(event, -1);
       return;
     case EventKind::session_accepted:
-      if (const std::size_t third = third_of(event.time); third == 1 || third == 2)
-        lines_of(event.entity).sessions[std::string(event.detail)].changed_hands = true;
+    case EventKind::session_closed:
+    case EventKind::session_lost: {
+      const Duration end = *scenario_.duration;
+      const Duration rest = end - std::clamp(event.time.time_since_epoch(), end / 3, end);
+      lines_of(event.entity).sessions[std::string(event.detail)].held +=
+          event.kind == EventKind::session_accepted ? rest : -rest;
       return;
+    }
     default:
       return;
   }
@@ -96,7 +101,7 @@ void Backlogs::consider(double rise, double traffic, double chance, double arriv
   if (!worst_ || share > worst_->share) worst_ = {bottleneck, share, arrivals};
 }
 
-/// A session is the limit if it has had a receiver all along, and no other session is waiting for one.
+/// A session is the limit if it has had a receiver nearly all along, and no other session is waiting for one.
 Bottleneck Backlogs::blame(EntityId entity, const std::string& consumers) const {
   const std::string& path = history_[entity].path;
   if (consumers.empty()) return {Limit::forwarding, "forwarding from " + path};
@@ -104,7 +109,7 @@ Bottleneck Backlogs::blame(EntityId entity, const std::string& consumers) const 
   const auto is_starved = [](const auto& one) { return one.second.trough[2] > 0 && one.second.left[2] == 0; };
   const auto hottest =
       std::ranges::max_element(sessions, {}, [](const auto& one) { return one.second.rise(); });
-  if (hottest != sessions.end() && !hottest->second.changed_hands &&
+  if (hottest != sessions.end() && hottest->second.held > *scenario_.duration * 3 / 5 &&
       std::ranges::none_of(sessions, is_starved))
     return {Limit::session,
             fmt::format("the hot session {} of {}, which has one receiver", hottest->first, path)};

@@ -34,7 +34,7 @@ class Backlogs final : public Observer {
     std::array<std::int64_t, 4> trough{};  ///< by third, and then the drain
     std::array<std::int64_t, 4> arrived{};
     std::array<std::int64_t, 4> left{};
-    bool changed_hands = false;  ///< a session, after the first third
+    Duration held{};  ///< for how long after the first third a session had a receiver
 
     void change(std::size_t now, std::int64_t by);
     [[nodiscard]] double rise() const { return static_cast<double>(trough[2] - trough[1]); }
