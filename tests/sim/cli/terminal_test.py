@@ -54,6 +54,8 @@ class Terminal(unittest.TestCase):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         convoy = [ROOT / "scenarios/convoy.yaml", "--set", "duration=60s"]
         for words in (["run", *convoy],
+                      ["compare", *convoy, "--replications", "2"],
+                      ["capacity", *convoy, "--variant", "no-sessions"],
                       ["test", ROOT / "scenarios/replay.yaml"],
                       ["sweep", *convoy, "--vary", "latency=1ms,2ms", "--out", folder]):
             with self.subTest(words[0]):

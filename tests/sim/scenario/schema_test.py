@@ -160,7 +160,8 @@ class Schema(unittest.TestCase):
     def test_it_accepts_what_the_loader_accepts_and_prints(self):
         for text in ACCEPTED:
             with self.subTest(text):
-                self.assertEqual(self.load(text).stderr, "")
+                loaded = self.load(text)
+                self.assertEqual(loaded.returncode, 0, loaded.stderr)
                 self.assertEqual(self.objections(text), [])
                 printed = brokersim("validate", self.folder / "case.yaml", "--print")
                 self.assertEqual((printed.returncode, self.objections(printed.stdout)), (0, []))
