@@ -41,7 +41,7 @@ target_link_libraries(models_tests PRIVATE reference_broker)
 
 # Debian's Python modules are for its own interpreter, which need not be the first on the PATH.
 find_program(BROKERSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(script scenario/schema cli/terminal cli/manual)
+foreach(script scenario/schema cli/terminal cli/html cli/manual)
   cmake_path(GET script FILENAME name)
   add_test(NAME ${name} COMMAND ${BROKERSIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/sim/${script}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BROKERSIM=$<TARGET_FILE:brokersim>)

@@ -144,6 +144,10 @@ void write_page(std::ostream& out, const Page& page, const Source& source) {
   markup.render(data, out);
 }
 
+bool shows_anything(const Curve& curve) {
+  return std::ranges::any_of(curve.y, [](double value) { return value > 0; });
+}
+
 std::string number(std::int64_t count) { return describe(static_cast<double>(count), Unit::count); }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -119,6 +119,13 @@ struct Page {
   std::vector<Section> sections;
 };
 
+inline constexpr std::string_view simulation_caveat =
+    "This is a simulation. The broker's rules follow Azure's documentation, and its capacity is a model. "
+    "What the documentation does not settle is assumed.";
+
+/// Whether any value is above zero.
+bool shows_anything(const Curve& curve);
+
 /// One file that needs no other, and may fetch none.
 void write_page(std::ostream& out, const Page& page, const Source& source);
 

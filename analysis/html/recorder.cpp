@@ -65,6 +65,7 @@ void Recorder::mark(const Event& event) {
 
 void Recorder::step(const Event& event) {
   if (is_bookkeeping(event.kind) || event.kind == EventKind::created) return;
+  if (event.kind == EventKind::handler_started || event.kind == EventKind::handler_ended) return;
   if (steps.empty() && event.kind >= EventKind::entity_created) return;  // the topology is being set up
   has_more_steps = steps.size() == most_steps;
   if (has_more_steps) return;

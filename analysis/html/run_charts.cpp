@@ -51,7 +51,7 @@ Curve levels_of(std::string name, Points points, auto read) {
 double peak_of(const Curve& curve) { return std::ranges::max(curve.y); }
 
 void add_unless_zero(Chart& chart, Curve curve) {
-  if (peak_of(curve) > 0) chart.curves.push_back(std::move(curve));
+  if (shows_anything(curve)) chart.curves.push_back(std::move(curve));
 }
 
 std::vector<Chart> rate_charts(Points points) {
@@ -75,7 +75,7 @@ Chart depth_chart(Points points) {
   for (const MessageState state : {MessageState::active, MessageState::deferred, MessageState::scheduled}) {
     Curve curve = levels_of(std::string(name_of(state)), points,
                             [&](const SeriesPoint& point) { return point.stock[state]; });
-    if (chart.curves.empty() || peak_of(curve) > 0) chart.curves.push_back(std::move(curve));
+    if (chart.curves.empty() || shows_anything(curve)) chart.curves.push_back(std::move(curve));
   }
   add_unless_zero(chart, levels_of("in_dead_letter", points, std::mem_fn(&SeriesPoint::in_dead_letter)));
   return chart;

@@ -1,6 +1,7 @@
 #include "analysis/html/run_page.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
@@ -42,7 +43,7 @@ class RunPage {
     if (recorder_.is_script) {
       steps();
     } else {
-      if (results_.simulated_time > 0s) page_.sections.push_back(time_section(recorder_));
+      over_time();
       if (totals_.flow.latency.count() > 0) page_.sections.push_back(latency_section(totals_.flow.latency));
     }
     dead_letters();
@@ -140,9 +141,10 @@ class RunPage {
     if (verdicts.empty()) return;
     Section& section = add_section("Expectations");
     for (const Verdict& verdict : verdicts) {
+      const std::string place =
+          verdict.passed || !verdict.where.file ? "" : " (" + to_string(verdict.where) + ")";
       section.items.push_back({verdict.passed ? "pass" : "FAIL", verdict.passed ? Tone::good : Tone::bad,
-                               verdict.text, "measured: " + verdict.measured,
-                               verdict.passed || !verdict.where.file ? "" : to_string(verdict.where)});
+                               verdict.text, "measured: " + verdict.measured + place});
     }
   }
 
@@ -153,6 +155,14 @@ class RunPage {
     Table table{"", entity_rows(results_, shown)};
     table.rows.resize(groups.size() + 1);
     bound(section, std::move(table));
+  }
+
+  void over_time() {
+    if (results_.simulated_time == 0s) return;
+    Section& section = page_.sections.emplace_back(time_section(recorder_));
+    if (totals_.tally.passed_on.completed > 0)
+      section.lead +=
+          " Here completed counts every stage of a pipeline; the headline's throughput counts only the last.";
   }
 
   void steps() {
@@ -184,13 +194,16 @@ class RunPage {
         "Ordering violations",
         fmt::format("{} in all{}. The lanes show one category's handler runs, at each consumer instance.",
                     text_in(totals_, "ordering_violations"), parts_in(totals_, "ordering_violations")));
+    std::set<std::pair<std::string, std::uint64_t>> drawn;
     Table table{"The first violations", {{"at", "entity", "category", "late", "behind", "cause"}}};
     for (const Violation& violation : results_.first_violations) {
       table.rows.push_back({approximately(violation.time.time_since_epoch()),
                             results_[violation.entity].facts.path, violation.category,
                             fmt::format("#{}", violation.index), fmt::format("#{}", violation.overtaken_by),
                             std::string(name_of(violation.cause))});
-      if (section.lanes.size() == most_lanes) continue;
+      // A message that is passed on is late at each stage, and one picture of it is enough.
+      if (section.lanes.size() == most_lanes || !drawn.emplace(violation.category, violation.index).second)
+        continue;
       if (auto lanes = recorder_.overtakings.lanes_of(violation, recorder_.history))
         section.lanes.push_back(std::move(*lanes));
     }
@@ -209,10 +222,7 @@ class RunPage {
   }
 
   void assumptions() {
-    Section& section = add_section(
-        "Assumptions",
-        "This is a simulation. The broker's rules follow Azure's documentation, and its capacity is a "
-        "model. The documentation does not settle the values below.");
+    Section& section = add_section("Assumptions", std::string(simulation_caveat));
     section.values = facts_.assumptions;
     section.remarks.push_back(
         fmt::format("The fingerprint of this history is {:016x}.", results_.fingerprint));

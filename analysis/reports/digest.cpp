@@ -37,6 +37,13 @@ std::string parts_in(const Totals& totals, std::string_view metric) {
   return list.empty() ? "" : list + ")";
 }
 
+std::string describe_mean(std::string_view name, double value) {
+  if (name == "utilisation") return fmt::format("{:.1f}%", value * 100);
+  const Metric* metric = find_metric(name);
+  const Unit unit = metric != nullptr ? metric->unit : Unit::count;
+  return unit == Unit::count && value < 100 ? fmt::format("{:.3g}", value) : describe(value, unit);
+}
+
 std::string setting_of(const RunFacts& facts, const Results& results) {
   return fmt::format("{}tier {}, seed {}, {} simulated",
                      facts.variant.empty() ? "" : "variant " + facts.variant + ", ", facts.tier, facts.seed,

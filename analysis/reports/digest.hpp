@@ -1,4 +1,4 @@
-// What a run's summary and its page both say.
+// What summaries and pages both say.
 #pragma once
 
 #include <span>
@@ -17,6 +17,9 @@ double value_in(const Totals& totals, std::string_view metric);
 std::string text_in(const Totals& totals, std::string_view metric);
 /// ` (concurrency 40, send 2)`, or nothing.
 std::string parts_in(const Totals& totals, std::string_view metric);
+
+/// A mean of a metric, `utilisation` or `monthly_cost`. A small count keeps its fraction.
+std::string describe_mean(std::string_view name, double value);
 
 /// `variant sessions, tier ideal, seed 1, 5 min simulated`
 std::string setting_of(const RunFacts& facts, const Results& results);

@@ -6,55 +6,32 @@
 
 #include <fmt/core.h>
 
-#include "analysis/batch.hpp"
 #include "analysis/reports/csv.hpp"
 
 namespace brokersim {
 namespace {
 
-std::optional<Counted> rate_of(EventKind kind) {
-  switch (kind) {
-    case EventKind::created:
-      return Counted::created;
-    case EventKind::sent:
-      return Counted::sent;
-    case EventKind::forwarded:
-      return Counted::forwarded;
-    case EventKind::delivered:
-      return Counted::deliveries;
-    case EventKind::completed:
-    case EventKind::taken:
-      return Counted::completed;
-    case EventKind::dead_lettered:
-      return Counted::dead_lettered;
-    case EventKind::throttled:
-      return Counted::throttled;
-    default:
-      return std::nullopt;
-  }
-}
+constexpr std::array<std::pair<EventKind, Counted>, 8> rates{
+    {{EventKind::created, Counted::created},
+     {EventKind::sent, Counted::sent},
+     {EventKind::forwarded, Counted::forwarded},
+     {EventKind::delivered, Counted::deliveries},
+     {EventKind::completed, Counted::completed},
+     {EventKind::taken, Counted::completed},
+     {EventKind::dead_lettered, Counted::dead_lettered},
+     {EventKind::throttled, Counted::throttled}}};
 
 }  // namespace
 
 void Series::Bucket::absorb(const Bucket& next) {
   std::ranges::transform(counts, next.counts, counts.begin(), std::plus{});
   worked += next.worked;
-  handler_seconds += next.handler_seconds;
+  handler_nanoseconds += next.handler_nanoseconds;
   stock = next.stock;
   dead_letters = next.dead_letters;
 }
 
 Series::Series(const History& history, double capacity) : history_(history), capacity_(capacity) {}
-
-void Series::record(const Event& event) {
-  if (event.time != now_) advance(event.time);
-  Bucket& bucket = buckets_.back();
-  if (const auto rate = rate_of(event.kind)) ++bucket.counts[index_of(*rate)];
-  if (event.kind == EventKind::worked) bucket.worked += static_cast<double>(event.amount);
-  if (event.kind == EventKind::handler_started && !continues_batch(event)) ++running_;
-  if (event.kind == EventKind::handler_ended && !continues_batch(event)) --running_;
-  if (event.copy != nullptr) follow_stock(event);
-}
 
 void Series::follow_stock(const Event& event) {
   const Role role = history_[event.entity].role;
@@ -64,11 +41,8 @@ void Series::follow_stock(const Event& event) {
 }
 
 void Series::advance(Time time) {
-  while (true) {
-    const Time end = later(Time{width_ * (std::ssize(buckets_) - 1)}, width_);
-    buckets_.back().handler_seconds += static_cast<double>(running_) * seconds(std::min(time, end) - now_);
-    now_ = std::min(time, end);
-    if (time < end || end == never) return;
+  while (time >= end_ && end_ != never) {
+    count_handlers(end_);
     if (buckets_.size() == most_buckets) {
       for (std::size_t i = 0; i < most_buckets / 2; ++i) {
         buckets_[i] = buckets_[2 * i];
@@ -78,12 +52,14 @@ void Series::advance(Time time) {
       width_ *= 2;
     }
     buckets_.push_back({.stock = buckets_.back().stock, .dead_letters = buckets_.back().dead_letters});
+    end_ = later(end_, width_);
   }
 }
 
 std::vector<SeriesPoint> Series::points() const {
   Series closed = *this;
   closed.advance(history_.now);
+  closed.count_handlers(history_.now);
   std::vector<Bucket>& buckets = closed.buckets_;
   if (buckets.size() > 1) {  // a rate over a sliver of time would be noise
     buckets[buckets.size() - 2].absorb(buckets.back());
@@ -96,9 +72,9 @@ std::vector<SeriesPoint> Series::points() const {
         &bucket == &buckets.back() ? std::max(closed.width_, history_.now - start) : closed.width_;
     SeriesPoint& point =
         points.emplace_back(SeriesPoint{start, width, {}, bucket.stock, bucket.dead_letters.total()});
-    std::ranges::transform(bucket.counts, point.per_second.begin(),
-                           [&](std::int64_t count) { return static_cast<double>(count) / seconds(width); });
-    point.busy_handlers = bucket.handler_seconds / seconds(width);
+    for (const auto& [kind, rate] : rates)
+      point.per_second[index_of(rate)] += static_cast<double>(bucket.counts[index_of(kind)]) / seconds(width);
+    point.busy_handlers = bucket.handler_nanoseconds / static_cast<double>(width.count());
     if (capacity_ > 0) point.utilisation = bucket.worked / (capacity_ * seconds(width));
   }
   return points;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/account/inventory.hpp"
+#include "analysis/batch.hpp"
 #include "models/history/history.hpp"
 
 namespace brokersim {
@@ -43,30 +44,51 @@ class Series final : public Observer {
   /// `capacity` is what the namespace can do in a second, in the unit of `worked` events; 0 for no limit.
   explicit Series(const History& history, double capacity = 0);
 
-  void record(const Event& event) override;
+  void record(const Event& event) override {
+    if (event.time >= end_) advance(event.time);
+    const EventKind kind = event.kind;
+    ++buckets_.back().counts[index_of(kind)];
+    if (kind == EventKind::worked) buckets_.back().worked += static_cast<double>(event.amount);
+    if (changes_stock(kind)) follow_stock(event);
+    if ((kind == EventKind::handler_started || kind == EventKind::handler_ended) && !continues_batch(event)) {
+      count_handlers(event.time);
+      running_ += kind == EventKind::handler_started ? 1 : -1;
+    }
+  }
 
   /// From time zero to the history's `now`. The last point takes in what is left of a bucket.
   [[nodiscard]] std::vector<SeriesPoint> points() const;
 
  private:
   struct Bucket {
-    std::array<std::int64_t, count_of<Counted>> counts{};
+    std::array<std::int64_t, count_of<EventKind>> counts{};
     double worked = 0;
-    double handler_seconds = 0;
+    double handler_nanoseconds = 0;
     Inventory stock;
     Inventory dead_letters;
 
     void absorb(const Bucket& next);
   };
 
+  static constexpr bool changes_stock(EventKind kind) {
+    return kind == EventKind::enqueued || kind == EventKind::scheduled || kind == EventKind::deferred ||
+           removes_copy(kind);
+  }
+
   void advance(Time time);
   void follow_stock(const Event& event);
+  void count_handlers(Time until) {
+    buckets_.back().handler_nanoseconds +=
+        static_cast<double>(running_) * static_cast<double>((until - counted_until_).count());
+    counted_until_ = until;
+  }
 
   const History& history_;
   double capacity_;
   Duration width_ = Duration{1s} / 512;  ///< so that it doubles to whole seconds
   std::vector<Bucket> buckets_{1};
-  Time now_;
+  Time end_{width_};  ///< of the last bucket
+  Time counted_until_;
   std::int64_t running_ = 0;
 };
 

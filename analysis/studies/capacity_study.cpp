@@ -28,8 +28,8 @@ std::string verdict_of(const CapacityStudy& study) {
          (std::isfinite(lead) ? fmt::format(", {:.2f} times as much as the next.", lead) : ".");
 }
 
-void write_rates(Terminal& terminal, const CapacityStudy& study, bool has_costs) {
-  std::vector<Terminal::Row> rows{{"variant", "sustains", "limit"}};
+void write_rates(Sheet& sheet, const CapacityStudy& study, bool has_costs) {
+  std::vector<Sheet::Row> rows{{"variant", "sustains", "limit"}};
   if (has_costs) rows.front().insert(rows.front().end(), {"utilisation", "monthly_cost"});
   for (const VariantCapacity& variant : study.variants) {
     const SustainableLoad& load = variant.load;
@@ -38,13 +38,13 @@ void write_rates(Terminal& terminal, const CapacityStudy& study, bool has_costs)
     rows.back().push_back(load.utilisation ? percent(*load.utilisation) : "-");
     rows.back().push_back(load.monthly_cost ? money(*load.monthly_cost) : "-");
   }
-  terminal.table(rows);
+  sheet.table(rows);
 }
 
-void write_sensitivity(Terminal& terminal, const CapacityStudy& study) {
-  if (study.sensitivity->empty()) return terminal.item("Sensitivity", "These runs use no cost of the model.");
+void write_sensitivity(Sheet& sheet, const CapacityStudy& study) {
+  if (study.sensitivity->empty()) return sheet.item("Sensitivity", "These runs use no cost of the model.");
   const bool has_rivals = study.variants.size() > 1;
-  std::vector<Terminal::Row> rows{{"cost"}};
+  std::vector<Sheet::Row> rows{{"cost"}};
   for (const VariantCapacity& variant : study.variants) rows.front().push_back(variant.name);
   if (has_rivals) rows.front().emplace_back("winner");
   std::vector<std::string> upsets;
@@ -54,13 +54,12 @@ void write_sensitivity(Terminal& terminal, const CapacityStudy& study) {
     if (has_rivals) rows.back().push_back(winners_text(study.winners(change)));
     if (study.winners(change) != study.winners()) upsets.push_back(rows.back().front());
   }
-  terminal.line();
-  terminal.table(rows);
-  terminal.line();
+  sheet.line();
+  sheet.table(rows);
+  sheet.line();
   if (!has_rivals) return;
-  terminal.item("Sensitivity", upsets.empty()
-                                   ? "The winner is the same when any one cost is halved or doubled."
-                                   : "The winner changes with " + absl::StrJoin(upsets, ", ") + ".");
+  sheet.item("Sensitivity", upsets.empty() ? "The winner is the same when any one cost is halved or doubled."
+                                           : "The winner changes with " + absl::StrJoin(upsets, ", ") + ".");
 }
 
 }  // namespace
@@ -81,33 +80,57 @@ std::vector<std::string> CapacityStudy::winners(const CostChange& change) const 
   return found;
 }
 
-void write_summary(std::ostream& out, const CapacityStudy& study, bool colour) {
-  Terminal terminal(out, colour);
+void write_summary(Sheet& sheet, const CapacityStudy& study) {
   const std::vector<VariantCapacity>& variants = study.variants;
   if (const std::string& text = variants.front().facts.description; !text.empty())
-    terminal.line(text, Tone::strong);
-  terminal.line(
+    sheet.line(text, Tone::strong);
+  sheet.line(
       "The highest rate, of all producers together, at which no send is refused and no backlog grows.");
-  terminal.line();
+  sheet.line();
   const bool has_costs = std::ranges::any_of(
       variants, [](const VariantCapacity& variant) { return variant.load.utilisation.has_value(); });
-  write_rates(terminal, study, has_costs);
-  terminal.line();
-  if (variants.size() > 1) terminal.item("Verdict", verdict_of(study), Tone::strong);
+  write_rates(sheet, study, has_costs);
+  sheet.line();
+  if (variants.size() > 1) sheet.item("Verdict", verdict_of(study), Tone::strong);
   const auto bottleneck = [](const VariantCapacity& variant) { return variant.load.bottleneck.text; };
-  write_by_variant(terminal, "Bottleneck", variants, bottleneck, Tone::plain);
+  write_by_variant(sheet, "Bottleneck", variants, bottleneck, Tone::plain);
   const auto notes = [](const VariantCapacity& variant) { return absl::StrJoin(variant.load.notes, " "); };
-  write_by_variant(terminal, "Note", variants, notes, Tone::plain);
+  write_by_variant(sheet, "Note", variants, notes, Tone::plain);
   const auto is_modelled = [](const auto& variant) {
     return rests_on_cost_model(variant.load.bottleneck.kind);
   };
   if (std::ranges::any_of(variants, is_modelled)) {
-    terminal.item("Model",
-                  std::string("This answer rests on the cost model, and is no measurement of Azure.") +
-                      (study.sensitivity ? "" : " --sensitivity halves and doubles each cost."));
+    sheet.item("Model", std::string("This answer rests on the cost model, and is no measurement of Azure.") +
+                            (study.sensitivity ? "" : " --sensitivity halves and doubles each cost."));
   }
-  if (study.sensitivity) write_sensitivity(terminal, study);
-  write_setting(terminal, variants, has_costs);
+  if (study.sensitivity) write_sensitivity(sheet, study);
+  write_setting(sheet, variants, has_costs);
+}
+
+html::Page page_of(const CapacityStudy& study) {
+  html::StudyPage page;
+  const std::vector<VariantCapacity>& variants = study.variants;
+  if (const auto rate = variants.front().load.rate; variants.size() == 1)
+    page.item("Verdict", rate ? "It sustains " + rate_text(rate) + "." : "The search found no limit.");
+  write_summary(page, study);
+  for (const VariantCapacity& variant : variants) {
+    const SustainableLoad& load = variant.load;
+    page.add(html::Headline{variant.name, rate_text(load.rate),
+                            fmt::format("limit: {}", name_of(load.bottleneck.kind))});
+  }
+  html::Section bars{"Side by side"};
+  for (const auto& [metric, title, value] :
+       {std::tuple{"throughput", "Highest sustained rate", &SustainableLoad::rate},
+        {"utilisation", "Utilisation at that rate", &SustainableLoad::utilisation},
+        {"monthly_cost", "Monthly cost at that rate", &SustainableLoad::monthly_cost}}) {
+    html::Chart chart = bars_for(metric, variants);
+    html::Curve& curve = chart.curves.front();
+    chart.title = curve.name = title;
+    for (const VariantCapacity& variant : variants) curve.y.push_back((variant.load.*value).value_or(NAN));
+    if (html::shows_anything(curve)) bars.charts.push_back(std::move(chart));
+  }
+  page.add(std::move(bars));
+  return std::move(page).finish();
 }
 
 void write_json(std::ostream& out, const CapacityStudy& study) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/html/page.hpp"
 #include "analysis/reports/run_facts.hpp"
 #include "models/base/enum_names.hpp"
 
@@ -73,7 +74,8 @@ struct CapacityStudy {
   [[nodiscard]] std::vector<std::string> winners(const CostChange& change) const;
 };
 
-void write_summary(std::ostream& out, const CapacityStudy& study, bool colour);
+void write_summary(Sheet& sheet, const CapacityStudy& study);
+html::Page page_of(const CapacityStudy& study);
 void write_json(std::ostream& out, const CapacityStudy& study);
 
 }  // namespace brokersim

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "analysis/html/study_page.hpp"
 #include "analysis/metrics/metric.hpp"
 #include "analysis/reports/run_facts.hpp"
 #include "analysis/reports/terminal.hpp"
@@ -38,24 +39,33 @@ Json setting_of(const Variant& variant) {
           {"assumptions", assumptions}};
 }
 
+/// A chart with a place for each variant, and one curve to fill.
+template <class Variant>
+html::Chart bars_for(std::string_view metric, const std::vector<Variant>& variants) {
+  html::Chart chart = html::chart_for(metric, html::Chart::Form::bars, {});
+  for (const Variant& variant : variants) chart.labels.push_back(variant.name);
+  chart.curves.push_back({std::string(metric)});
+  return chart;
+}
+
 /// One item if `text_of` is the same for all variants, or else one for each that has any.
 template <class Variant, class TextOf>
-void write_by_variant(Terminal& terminal, std::string_view label, const std::vector<Variant>& variants,
+void write_by_variant(Sheet& sheet, std::string_view label, const std::vector<Variant>& variants,
                       TextOf text_of, Tone tone = Tone::faint) {
   const auto is_like_first = [&](const Variant& each) { return text_of(each) == text_of(variants.front()); };
   const bool alike = std::ranges::all_of(variants, is_like_first);
   for (const Variant& variant : variants) {
     if (const std::string text = text_of(variant); !text.empty())
-      terminal.item(std::exchange(label, {}), alike ? text : variant.name + ": " + text, tone);
+      sheet.item(std::exchange(label, {}), alike ? text : variant.name + ": " + text, tone);
     if (alike) return;
   }
 }
 
 template <class Variant>
-void write_setting(Terminal& terminal, const std::vector<Variant>& variants, bool has_costs) {
-  write_by_variant(terminal, "Tier", variants, [](const Variant& variant) { return variant.facts.tier; });
+void write_setting(Sheet& sheet, const std::vector<Variant>& variants, bool has_costs) {
+  write_by_variant(sheet, "Tier", variants, [](const Variant& variant) { return variant.facts.tier; });
   if (has_costs) {
-    write_by_variant(terminal, "Prices", variants, [](const Variant& variant) {
+    write_by_variant(sheet, "Prices", variants, [](const Variant& variant) {
       return fmt::format("{}, as of {}, for 730 hours at this load", variant.currency, variant.prices_as_of);
     });
   }
@@ -67,7 +77,7 @@ void write_setting(Terminal& terminal, const std::vector<Variant>& variants, boo
     });
   };
   for (const bool shared : {true, false}) {
-    write_by_variant(terminal, shared ? "Assumed" : "", variants, [&](const Variant& variant) {
+    write_by_variant(sheet, shared ? "Assumed" : "", variants, [&](const Variant& variant) {
       std::vector<std::string> values;
       for (const Assumption& one : variant.facts.assumptions) {
         if (is_shared(one) == shared) values.push_back(one.name + "=" + one.value);

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
+#include "analysis/reports/digest.hpp"
 #include "analysis/studies/common.hpp"
 
 namespace brokersim {
@@ -33,10 +35,7 @@ constexpr std::array<Shown, 16> shown{{{"throughput", true},
                                        {"monthly_cost", true}}};
 
 std::string amount(std::string_view metric, double value) {
-  if (metric == "utilisation") return percent(value);
-  if (metric == "monthly_cost") return money(value);
-  const Unit unit = find_metric(metric)->unit;
-  return unit == Unit::count && value < 100 ? fmt::format("{:.3g}", value) : describe(value, unit);
+  return metric == "monthly_cost" ? money(value) : describe_mean(metric, value);
 }
 
 std::string with_margin(std::string_view metric, const Interval& interval) {
@@ -68,10 +67,10 @@ std::vector<std::string_view> rows_of(const ComparisonStudy& study) {
 }
 
 /// Two variants share a table with their difference. More get a second table.
-void write_tables(Terminal& terminal, const ComparisonStudy& study) {
+void write_tables(Sheet& sheet, const ComparisonStudy& study) {
   const ComparedVariant& baseline = study.variants.front();
-  std::vector<Terminal::Row> values{{""}};
-  std::vector<Terminal::Row> differences{{"against " + baseline.name}};
+  std::vector<Sheet::Row> values{{""}};
+  std::vector<Sheet::Row> differences{{"against " + baseline.name}};
   for (const ComparedVariant& variant : study.variants) {
     values.front().push_back(variant.name);
     if (&variant != &baseline) differences.front().push_back(variant.name);
@@ -91,10 +90,10 @@ void write_tables(Terminal& terminal, const ComparisonStudy& study) {
           .push_back(is_paired ? difference_of(*metric, *baseline.find(name)) : "-");
     }
   }
-  terminal.table(values);
+  sheet.table(values);
   if (study.variants.size() <= 2) return;
-  terminal.line();
-  terminal.table(differences);
+  sheet.line();
+  sheet.table(differences);
 }
 
 std::string verdict_on(const ComparedVariant& variant, const ComparedVariant& baseline) {
@@ -112,24 +111,24 @@ std::string verdict_on(const ComparedVariant& variant, const ComparedVariant& ba
                      clauses.empty() ? "no significant difference" : absl::StrJoin(clauses, "; and "));
 }
 
-void write_verdict(Terminal& terminal, const ComparisonStudy& study) {
+void write_verdict(Sheet& sheet, const ComparisonStudy& study) {
   if (study.variants.size() < 2) return;
   if (study.replications < 2)
-    return terminal.item("Verdict", "One seed cannot tell a difference from chance. Raise --replications.");
+    return sheet.item("Verdict", "One seed cannot tell a difference from chance. Raise --replications.");
   std::string_view label = "Verdict";
   bool throughput_ties = true;
   for (const ComparedVariant& variant : std::span(study.variants).subspan(1)) {
-    terminal.item(std::exchange(label, {}), verdict_on(variant, study.variants.front()));
+    sheet.item(std::exchange(label, {}), verdict_on(variant, study.variants.front()));
     const ComparedMetric* throughput = variant.find("throughput");
     throughput_ties &= throughput != nullptr && throughput->value.mean > 0 && !throughput->is_significant();
   }
   if (!throughput_ties) return;
-  terminal.item("",
-                "Throughput ties, as it does whenever all variants keep up with their producers. "
-                "`brokersim capacity` finds the most that each can take.");
+  sheet.item("",
+             "Throughput ties, as it does whenever all variants keep up with their producers. "
+             "`brokersim capacity` finds the most that each can take.");
 }
 
-void write_expectations(Terminal& terminal, const ComparisonStudy& study) {
+void write_expectations(Sheet& sheet, const ComparisonStudy& study) {
   std::string_view label = "Expectations";
   for (const ComparedVariant& variant : study.variants) {
     std::vector<std::string> failures;
@@ -139,10 +138,21 @@ void write_expectations(Terminal& terminal, const ComparisonStudy& study) {
           fmt::format("{} fails on {} of {} seeds", text, study.replications - passed, study.replications));
     }
     if (variant.expectations.empty()) continue;
-    terminal.item(std::exchange(label, {}),
-                  variant.name + ": " + (failures.empty() ? "all hold" : absl::StrJoin(failures, "; ")),
-                  failures.empty() ? Tone::good : Tone::bad);
+    sheet.item(std::exchange(label, {}),
+               variant.name + ": " + (failures.empty() ? "all hold" : absl::StrJoin(failures, "; ")),
+               failures.empty() ? Tone::good : Tone::bad);
   }
+}
+
+html::Headline range_of(const ComparisonStudy& study, std::string_view name) {
+  std::multimap<double, std::string> means;
+  for (const ComparedVariant& variant : study.variants) {
+    if (const ComparedMetric* metric = variant.find(name)) means.emplace(metric->value.mean, variant.name);
+  }
+  const std::string least = amount(name, means.begin()->first);
+  const std::string most = amount(name, means.rbegin()->first);
+  if (least == most) return {std::string(name), most};
+  return {std::string(name), least + " to " + most, means.begin()->second + " to " + means.rbegin()->second};
 }
 
 }  // namespace
@@ -156,22 +166,20 @@ const ComparedMetric* ComparedVariant::find(std::string_view metric) const {
   return found != metrics.end() ? &*found : nullptr;
 }
 
-void write_summary(std::ostream& out, const ComparisonStudy& study, bool colour) {
-  Terminal terminal(out, colour);
+void write_summary(Sheet& sheet, const ComparisonStudy& study) {
   const std::string& description = study.variants.front().facts.description;
-  if (!description.empty()) terminal.line(description, Tone::strong);
+  if (!description.empty()) sheet.line(description, Tone::strong);
   if (study.replications == 1) {
-    terminal.line(fmt::format("seed {}", study.first_seed));
+    sheet.line(fmt::format("seed {}", study.first_seed));
   } else if (std::ranges::none_of(study.variants, &ComparedVariant::is_random)) {
-    terminal.line("Every seed tried gave the same history, so these figures have no margin.");
+    sheet.line("Every seed tried gave the same history, so these figures have no margin.");
   } else {
-    terminal.line(
-        fmt::format("Means over seeds {} to {}, with 95% intervals. Differences are paired by seed.",
-                    study.first_seed, study.first_seed + study.replications - 1));
+    sheet.line(fmt::format("Means over seeds {} to {}, with 95% intervals. Differences are paired by seed.",
+                           study.first_seed, study.first_seed + study.replications - 1));
   }
-  terminal.line();
-  write_tables(terminal, study);
-  terminal.line();
+  sheet.line();
+  write_tables(sheet, study);
+  sheet.line();
   const auto cut_off = [&](const ComparedVariant& variant) {
     return variant.unfinished == 0
                ? ""
@@ -180,14 +188,35 @@ void write_summary(std::ostream& out, const ComparisonStudy& study, bool colour)
                      "Raise drain, or lower the load.",
                      variant.unfinished, study.replications);
   };
-  write_by_variant(terminal, "Unfinished", study.variants, cut_off, Tone::bad);
-  write_verdict(terminal, study);
-  write_expectations(terminal, study);
+  write_by_variant(sheet, "Unfinished", study.variants, cut_off, Tone::bad);
+  write_verdict(sheet, study);
+  write_expectations(sheet, study);
   const bool has_costs = std::ranges::any_of(
       study.variants, [](const ComparedVariant& variant) { return variant.find("utilisation") != nullptr; });
-  if (has_costs)
-    terminal.item("Model", "Utilisation and the broker's share of latency rest on the cost model.");
-  write_setting(terminal, study.variants, has_costs);
+  if (has_costs) sheet.item("Model", "Utilisation and the broker's share of latency rest on the cost model.");
+  write_setting(sheet, study.variants, has_costs);
+}
+
+html::Page page_of(const ComparisonStudy& study) {
+  html::StudyPage page;
+  write_summary(page, study);
+  if (study.variants.size() == 1)
+    page.item("Verdict", "One variant ran, so there is nothing to compare it with.");
+  html::Section bars{"Side by side", study.replications > 1 ? "Whiskers are 95% intervals." : ""};
+  for (const std::string_view name : rows_of(study)) {
+    if (std::ranges::count(spelled("throughput", "latency_p99", "ordering_violations", "dead_lettered"),
+                           name) > 0)
+      page.add(range_of(study, name));
+    html::Chart chart = bars_for(name, study.variants);
+    html::Curve& curve = chart.curves.front();
+    for (const ComparedVariant& variant : study.variants) {
+      const ComparedMetric* metric = variant.find(name);
+      html::extend(curve, metric != nullptr ? &metric->value : nullptr);
+    }
+    if (html::shows_anything(curve)) bars.charts.push_back(std::move(chart));
+  }
+  page.add(std::move(bars));
+  return std::move(page).finish();
 }
 
 void write_json(std::ostream& out, const ComparisonStudy& study) {

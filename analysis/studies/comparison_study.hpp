@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/html/page.hpp"
 #include "analysis/reports/run_facts.hpp"
 #include "analysis/statistics/interval.hpp"
 
@@ -46,7 +47,8 @@ struct ComparisonStudy {
   std::vector<ComparedVariant> variants;
 };
 
-void write_summary(std::ostream& out, const ComparisonStudy& study, bool colour);
+void write_summary(Sheet& sheet, const ComparisonStudy& study);
+html::Page page_of(const ComparisonStudy& study);
 void write_json(std::ostream& out, const ComparisonStudy& study);
 
 }  // namespace brokersim

@@ -4,6 +4,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "sim/cli/command.hpp"
+#include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
 
 namespace brokersim {
@@ -33,14 +34,17 @@ Exit run(const Arguments& arguments) {
     contenders.push_back({variant.empty() ? "default" : variant, file.load(options)});
     contenders.back().scenario.expectations = read_conditions(file, options, arguments.all("while"));
   }
-  Outputs outputs(arguments, {"json"});
+  Outputs outputs(arguments, {"json", "html"});
   ProgressBar bar;
   const CapacityStudy study =
       study_capacity(contenders, arguments.has("sensitivity"), arguments.jobs(), bar.counting("searches"));
   bar.clear();
   if (std::ostream* out = outputs.find("json")) write_json(*out, study);
+  if (std::ostream* out = outputs.find("html"))
+    html::write_page(*out, page_of(study), source_of("capacity", arguments));
   outputs.commit();
-  write_summary(outputs.terminal(), study, outputs.has_colour());
+  Terminal terminal(outputs.terminal(), outputs.has_colour());
+  write_summary(terminal, study);
   return Exit::done;
 }
 
@@ -57,6 +61,7 @@ Command capacity_command() {
            set_flag(),
            seed_flag(),
            jobs_flag(),
+           html_flag(),
            {"json", "FILE", "write the results as JSON; - is standard output"}},
           run};
 }

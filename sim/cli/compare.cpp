@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/cli/command.hpp"
+#include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
 
 namespace brokersim {
@@ -30,13 +31,16 @@ Exit run(const Arguments& arguments) {
     }
   }
   const auto replications = arguments.number("replications", 1, 10'000);
-  Outputs outputs(arguments, {"json"});
+  Outputs outputs(arguments, {"json", "html"});
   ProgressBar bar;
   const ComparisonStudy study = compare(contenders, replications, arguments.jobs(), bar.counting("runs"));
   bar.clear();
   if (std::ostream* out = outputs.find("json")) write_json(*out, study);
+  if (std::ostream* out = outputs.find("html"))
+    html::write_page(*out, page_of(study), source_of("compare", arguments));
   outputs.commit();
-  write_summary(outputs.terminal(), study, outputs.has_colour());
+  Terminal terminal(outputs.terminal(), outputs.has_colour());
+  write_summary(terminal, study);
   return Exit::done;
 }
 
@@ -52,6 +56,7 @@ Command compare_command() {
            set_flag(),
            seed_flag(),
            jobs_flag(),
+           html_flag(),
            {"json", "FILE", "write the results as JSON; - is standard output"}},
           run};
 }

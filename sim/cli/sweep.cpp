@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 
 #include "sim/cli/command.hpp"
+#include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/engine/run_facts.hpp"
 #include "sim/studies/slurm.hpp"
-#include "sim/studies/sweep_results.hpp"
+#include "sim/studies/sweep_page.hpp"
 
 namespace brokersim {
 namespace {
@@ -18,7 +20,7 @@ constexpr std::size_t usual_tasks = 100;
 void check_flags(const Arguments& arguments) {
   if (arguments.text("out").value_or("").empty() || arguments.text("out") == "-")
     throw BadInput({"brokersim sweep", 0}, "a folder for the results is needed", "name one with --out");
-  for (const std::string flag : {"slurm", "json"}) {
+  for (const std::string flag : {"slurm", "json", "html"}) {
     if (arguments.has(flag) && arguments.has("shard")) {
       throw BadInput({"--" + flag, 0}, "it needs the whole sweep, and --shard runs a part",
                      "give it to a sweep without --shard");
@@ -44,7 +46,7 @@ Shard read_shard(const Arguments& arguments) {
                  fmt::format("give I/N, with I from 1 to N and N at most {}", most_sweep_runs));
 }
 
-void prepare_folder(const fs::path& runs, const fs::path& table, const std::optional<std::string>& json) {
+void prepare_folder(const fs::path& runs, const fs::path& table, const Arguments& arguments) {
   std::error_code error;
   if (fs::exists(table, error) && !is_sweep_csv(table))
     throw BadInput({table.string(), 0}, "no sweep wrote this file", "move it, or name another --out");
@@ -53,8 +55,11 @@ void prepare_folder(const fs::path& runs, const fs::path& table, const std::opti
     throw BadInput({runs.string(), 0}, "the folder cannot be made: " + error.message(),
                    "give --out a folder that you may write to");
   }
-  if (json && fs::weakly_canonical(fs::absolute(*json)) == fs::weakly_canonical(fs::absolute(table)))
-    throw BadInput({"--json", 0}, *json + " is the sweep's own table", "name another file");
+  for (const std::string flag : {"json", "html"}) {
+    const std::optional<std::string> file = arguments.text(flag);
+    if (file && fs::weakly_canonical(fs::absolute(*file)) == fs::weakly_canonical(fs::absolute(table)))
+      throw BadInput({"--" + flag, 0}, *file + " is the sweep's own table", "name another file");
+  }
 }
 
 OnCount shown_on(ProgressBar& bar, std::string_view what) {
@@ -125,8 +130,8 @@ Exit run_sweep(const Arguments& arguments) {
   const Sweep sweep({file, shared, grid, replications, arguments.jobs()}, store,
                     shown_on(bar.emplace(), "points checked"));
   bar.reset();
-  prepare_folder(store.folder(), table, arguments.text("json"));
-  Outputs outputs(arguments, {"json"});
+  prepare_folder(store.folder(), table, arguments);
+  Outputs outputs(arguments, {"json", "html"});
   std::optional<OutputFile> csv;
   if (!arguments.has("shard")) csv.emplace(table);
 
@@ -148,6 +153,10 @@ Exit run_sweep(const Arguments& arguments) {
     write_csv(csv->stream(), results);
     csv->commit();
     if (std::ostream* out = outputs.find("json")) write_json(*out, results);
+    if (std::ostream* out = outputs.find("html")) {
+      const RunFacts facts = facts_of(file.load(sweep.options(0, results.runs.front().seed)));
+      html::write_page(*out, page_of(results, facts), source_of("sweep", arguments));
+    }
     outputs.commit();
     write_summary(terminal, results);
     terminal.line();
@@ -175,6 +184,7 @@ Command sweep_command() {
        seed_flag(),
        jobs_flag(),
        {"json", "FILE", "write the means, intervals and effects as JSON; - is standard output"},
+       html_flag(),
        {"shard", "I/N", "do only part I of N, counted from 1"},
        {"slurm", "", "submit the runs as a job array, and wait"},
        {"sbatch", "OPTION", "pass one option to sbatch, as --sbatch=--time=30; may be repeated", true},

@@ -9,6 +9,7 @@
 
 #include "analysis/metrics/metric.hpp"
 #include "analysis/reports/csv.hpp"
+#include "analysis/reports/digest.hpp"
 
 namespace brokersim {
 namespace {
@@ -79,19 +80,12 @@ Json json_of(const Interval& interval) {
           {"count", interval.count}};
 }
 
-std::string shown(std::string_view name, double value) {
-  if (name == "utilisation") return fmt::format("{:.1f}%", value * 100);
-  const Metric* metric = find_metric(name);
-  const Unit unit = metric != nullptr ? metric->unit : Unit::count;
-  return unit == Unit::count && value < 100 ? fmt::format("{:.3g}", value) : describe(value, unit);
-}
-
 std::string cell_of(const PointSummary& point, std::string_view name) {
   const auto found = point.metrics.find(name);
   if (found == point.metrics.end()) return "-";
   const Interval& interval = found->second;
-  return shown(name, interval.mean) +
-         (interval.half_width > 0 ? " ± " + shown(name, *interval.half_width) : "");
+  return describe_mean(name, interval.mean) +
+         (interval.half_width > 0 ? " ± " + describe_mean(name, *interval.half_width) : "");
 }
 
 std::string remarks_on(const PointSummary& point) {
@@ -106,7 +100,7 @@ std::string remarks_on(const PointSummary& point) {
   return text;
 }
 
-void write_points(Terminal& terminal, const SweepResults& results) {
+void write_points(Sheet& sheet, const SweepResults& results) {
   constexpr std::size_t most_rows = 100;
   std::vector<std::string_view> columns(headlines.begin(), headlines.end());
   std::erase_if(columns, [&](std::string_view name) {
@@ -115,36 +109,36 @@ void write_points(Terminal& terminal, const SweepResults& results) {
              return found != point.metrics.end() && found->second.mean != 0;
            });
   });
-  std::vector<Terminal::Row> rows(1);
+  std::vector<Sheet::Row> rows(1);
   for (const Axis& axis : results.grid.axes) rows[0].push_back(axis.key);
   rows[0].insert(rows[0].end(), columns.begin(), columns.end());
   rows[0].emplace_back();
   for (std::size_t point = 0; point < std::min(results.points.size(), most_rows); ++point) {
-    Terminal::Row& row = rows.emplace_back(results.grid.values(point));
+    Sheet::Row& row = rows.emplace_back(results.grid.values(point));
     for (const std::string_view name : columns) row.push_back(cell_of(results.points[point], name));
     row.push_back(remarks_on(results.points[point]));
   }
-  terminal.table(rows);
+  sheet.table(rows);
   if (results.points.size() > most_rows)
-    terminal.line(fmt::format("and {} more points, which --json has", results.points.size() - most_rows));
+    sheet.line(fmt::format("and {} more points, which --json has", results.points.size() - most_rows));
 }
 
-void write_rankings(Terminal& terminal, const SweepResults& results) {
-  std::vector<Terminal::Row> rows{{"What moves it most", "key", "by", "lowest at", "highest at", "variance"}};
+void write_rankings(Sheet& sheet, const SweepResults& results) {
+  std::vector<Sheet::Row> rows{{"What moves it most", "key", "by", "lowest at", "highest at", "variance"}};
   for (const auto& [metric, effects] : results.rankings) {
     for (const Effect& effect : effects) {
       const Axis& axis = results.grid.axes[effect.factor];
       if (effect.swing == 0) continue;
-      rows.push_back({&effect == &effects.front() ? metric : "", axis.key, shown(metric, effect.swing),
-                      axis.values[effect.lowest], axis.values[effect.highest],
-                      fmt::format("{:.0f}%", effect.share * 100)});
+      rows.push_back({&effect == &effects.front() ? metric : "", axis.key,
+                      describe_mean(metric, effect.swing), axis.values[effect.lowest],
+                      axis.values[effect.highest], fmt::format("{:.0f}%", effect.share * 100)});
     }
   }
   if (rows.size() == 1) return;
-  terminal.line();
-  terminal.table(rows);
-  terminal.line("Each key is averaged over the others. The rest of the variance is interaction and chance.",
-                Tone::faint);
+  sheet.line();
+  sheet.table(rows);
+  sheet.line("Each key is averaged over the others. The rest of the variance is interaction and chance.",
+             Tone::faint);
 }
 
 }  // namespace
@@ -243,17 +237,17 @@ void write_json(std::ostream& out, const SweepResults& results) {
   out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-void write_summary(Terminal& terminal, const SweepResults& results) {
-  write_points(terminal, results);
-  terminal.line(results.replications() == 1
-                    ? "One seed a point, so there is no error bar: add --replications."
-                    : fmt::format("Means of {} seeds, with 95% confidence intervals where the seeds differ.",
-                                  results.replications()),
-                Tone::faint);
+void write_summary(Sheet& sheet, const SweepResults& results) {
+  write_points(sheet, results);
+  sheet.line(results.replications() == 1
+                 ? "One seed a point, so there is no error bar: add --replications."
+                 : fmt::format("Means of {} seeds, with 95% confidence intervals where the seeds differ.",
+                               results.replications()),
+             Tone::faint);
   if (std::ranges::any_of(results.points,
                           [](const auto& point) { return point.metrics.contains("utilisation"); }))
-    terminal.line("The namespace's capacity is a model, which namespace.costs sets.", Tone::faint);
-  write_rankings(terminal, results);
+    sheet.line("The namespace's capacity is a model, which namespace.costs sets.", Tone::faint);
+  write_rankings(sheet, results);
 }
 
 }  // namespace brokersim

@@ -40,6 +40,6 @@ void write_csv(std::ostream& out, const SweepResults& results);
 bool is_sweep_csv(const std::filesystem::path& file);
 
 void write_json(std::ostream& out, const SweepResults& results);
-void write_summary(Terminal& terminal, const SweepResults& results);
+void write_summary(Sheet& sheet, const SweepResults& results);
 
 }  // namespace brokersim

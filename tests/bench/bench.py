@@ -118,9 +118,11 @@ def rows(build: Path) -> list[Row]:
 
     messages = 5_000_000
     ns3 = Row("work queue, bare ns-3", [build / "tests/bench/ns3_work_queue", str(messages)])
+    work = Row("work queue, brokersim", run("scenarios/work-queue.yaml", f"--set=messages={messages}"), ns3)
     return [
         ns3,
-        Row("work queue, brokersim", run("scenarios/work-queue.yaml", "--set", f"messages={messages}"), ns3),
+        work,
+        Row("work queue, with --html", [*work.command, "--html", "/dev/null"], work),
         Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
         ImportRow("import (entities/s)", [build / "brokersim", "import"]),
         *sweep_rows(build),

@@ -75,6 +75,17 @@
     }
   }
 
+  // Outside the canvas, so that long names do not squeeze the plot.
+  function legendOf(datasets) {
+    const legend = Object.assign(document.createElement('p'), {className: 'key'});
+    for (const {label, borderColor} of datasets) {
+      const swatch = document.createElement('i');
+      swatch.style.background = borderColor;
+      legend.appendChild(document.createElement('span')).append(swatch, label);
+    }
+    return legend;
+  }
+
   function draw(canvas) {
     const {scale, form, axis, labels, curves, marks} = JSON.parse(canvas.dataset.chart);
     const isBars = form === 'bars';
@@ -91,7 +102,8 @@
         label: name, values, margins: margin.map((value) => value / unit.size),
         data: isTimed ? values.map((value, i) => ({x: x[i] / clock.size, y: value})) : values,
         borderColor: colour, backgroundColor: isBars ? '#8db8ec' : colour, borderWidth: isBars ? 0 : 1.75,
-        pointRadius: isTimed ? 0 : 3, clip: false, borderJoinStyle: 'round',
+        pointRadius: isTimed ? 0 : 2.5 + 1.75 * Math.sqrt(index),  // a curve behind another shows as a ring
+        clip: false, borderJoinStyle: 'round',
       };
     });
 
@@ -107,6 +119,7 @@
                                           (dataset.margins[i] ? ` ± ${unit.alone(dataset.margins[i])}` : ''),
     }};
 
+    if (datasets.length > 1) canvas.closest('figure').append(legendOf(datasets));
     new Chart(canvas, {
       type: isBars ? 'bar' : 'line',
       data: {labels: isTimed ? undefined : labels, datasets},
@@ -116,7 +129,7 @@
         layout: {padding: {top: marks.length > 0 ? 16 : 6, right: isBars ? 76 : 8}},
         interaction: {mode: 'nearest', axis: isBars ? 'y' : 'x', intersect: false},
         scales: isBars ? {x: valueAxis, y: placeAxis} : {x: placeAxis, y: valueAxis},
-        plugins: {tooltip, legend: {display: curves.length > 1, position: 'bottom', labels: {boxWidth: 14, boxHeight: 2}}},
+        plugins: {tooltip, legend: {display: false}},
       },
       plugins: [{
         id: 'annotations',
@@ -140,6 +153,13 @@
     for (const svg of drawings) svg.style.minWidth = `${0.7 * svg.viewBox.baseVal.width}px`;
   }
 
+  // Lets a dotted.path, a snake_name or a CamelName wrap at its joints.
+  function loosen(element) {
+    const pieces = element.textContent.split(/(?<=[a-z][._])|(?<=[a-z])(?=[A-Z])/);
+    element.replaceChildren(...pieces.flatMap((piece) => [piece, document.createElement('wbr')]));
+  }
+
+  document.querySelectorAll('h2, th, td:not(:first-child, .number), .headlines dd, .advice').forEach(loosen);
   Chart.defaults.color = faint;
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   document.querySelectorAll('canvas[data-chart]').forEach(draw);
