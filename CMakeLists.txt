@@ -72,6 +72,7 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
 
@@ -81,7 +82,8 @@ target_link_libraries(analysis PUBLIC brokersim::history absl::flat_hash_map abs
 include(analysis/html/assets.cmake)
 
 add_layer(sim FOLDERS sim SEES models analysis)
-target_link_libraries(sim PUBLIC brokersim::models analysis PRIVATE Boost::program_options PkgConfig::simgrid taocpp::pegtl re2 yaml-cpp csv)
+target_link_libraries(sim PUBLIC brokersim::models analysis PRIVATE Boost::program_options PkgConfig::simgrid taocpp::pegtl re2
+                                  yaml-cpp csv ZLIB::ZLIB)
 target_compile_definitions(sim PRIVATE BROKERSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(brokersim sim/cli/main.cpp)

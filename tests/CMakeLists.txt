@@ -23,6 +23,7 @@ foreach(layer models analysis sim)
                          ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}" TIMEOUT 600)
   endforeach()
 endforeach()
+target_link_libraries(sim_tests PRIVATE ZLIB::ZLIB)
 add_dependencies(sim_tests brokersim)
 
 # These see only what a user of the library sees.

@@ -8,7 +8,6 @@ Producer::Producer(World& world, const ProducerSpec& spec, Time end, Action on_s
     : connection(world, spec, spec.name, "producer " + spec.name),
       world_(world),
       spec_(spec),
-      to_(world.service.broker.resolve(spec.to)),
       start_(spec.start),
       end_(std::min(end, Time(spec.stop))),
       on_stop_(on_stop),
@@ -21,6 +20,8 @@ Producer::Producer(World& world, const ProducerSpec& spec, Time end, Action on_s
       picks_(world.seed(), "producer " + spec.name, "category"),
       ids_(world.seed(), "producer " + spec.name, "newid"),
       losses_(world.seed(), "producer " + spec.name, "lost acknowledgement") {
+  for (const std::string& path : spec.destinations.empty() ? std::vector{spec.to} : spec.destinations)
+    destinations_.push_back({world.service.broker.resolve(path)});
   world.service.history.clients[connection.caller.client->index].calls = max_in_flight_;
   Duration stages{};
   for (const Stage& stage : spec.stages) stages = later(Time(stages), stage.duration).time_since_epoch();
@@ -61,17 +62,18 @@ void Producer::fill_window() {
 }
 
 void Producer::create() {
+  Destination& to = destinations_[row_.destination];
   if (spec_.bundle > 0) {
-    write(operations_.emplace_back());
-    if (std::ssize(operations_) < spec_.bundle) return;
-    close_bundle();
+    write(to.operations.emplace_back(), to.entity);
+    if (std::ssize(to.operations) < spec_.bundle) return;
+    close_bundle(to);
   } else {
-    write(next_in_batch());
+    write(next_in_batch(to), to.entity);
   }
-  if (static_cast<std::int64_t>(filling_->size) >= spec_.batch) close_batch();
+  if (static_cast<std::int64_t>(to.filling->size) >= spec_.batch) close_batch(to);
 }
 
-void Producer::write(Message& message) {
+void Producer::write(Message& message, EntityId to) {
   const Time now = world_.service.now();
   message.message_id.clear();
   message.session_id.clear();
@@ -86,6 +88,7 @@ void Producer::write(Message& message) {
   }
   if (family_ != nullptr && !message.origin.category) family_->assign(message, picks_, turn_);
   if (message.origin.category) message.session_id = message.origin.category->name;
+  if (!row_.session_id.empty()) message.session_id = row_.session_id;
 
   const auto take_session_as_category = [&] {
     if (!message.origin.category && !message.session_id.empty())
@@ -97,39 +100,42 @@ void Producer::write(Message& message) {
   writer_.write(message, scope);
   take_session_as_category();
   world_.service.history.record(
-      {.kind = EventKind::created, .entity = to_, .message = &message, .client = connection.caller.client});
+      {.kind = EventKind::created, .entity = to, .message = &message, .client = connection.caller.client});
 }
 
-Message& Producer::next_in_batch() {
-  if (filling_ == nullptr) filling_ = &batches_.take();
-  if (filling_->size == filling_->messages.size()) filling_->messages.emplace_back();
-  return filling_->messages[filling_->size++];
+Message& Producer::next_in_batch(Destination& to) {
+  if (to.filling == nullptr) to.filling = &batches_.take();
+  Batch& batch = *to.filling;
+  batch.to = to.entity;
+  if (batch.size == batch.messages.size()) batch.messages.emplace_back();
+  return batch.messages[batch.size++];
 }
 
-void Producer::close_bundle() {
-  Message& ledger = next_in_batch();
+void Producer::close_bundle(Destination& to) {
+  Message& ledger = next_in_batch(to);
   ledger.size = {};
-  for (const Message& operation : operations_) ledger.size += operation.size;
+  for (const Message& operation : to.operations) ledger.size += operation.size;
   ledger.origin = {.producer = connection.caller.client,
                    .number = ++bundles_,
-                   .created = operations_.front().origin.created,
+                   .created = to.operations.front().origin.created,
                    .purpose = Purpose::bundle};
-  ledger.origin.operations = std::make_shared<const std::vector<Message>>(std::exchange(operations_, {}));
+  ledger.origin.operations = std::make_shared<const std::vector<Message>>(std::exchange(to.operations, {}));
 }
 
-void Producer::close_batch() {
-  waiting_.push(std::exchange(filling_, nullptr));
+void Producer::close_batch(Destination& to) {
+  waiting_.push(std::exchange(to.filling, nullptr));
   send_waiting();
 }
 
 void Producer::send_waiting() {
   for (; !waiting_.empty() && in_flight_ < max_in_flight_; ++in_flight_) {
     Batch& batch = *waiting_.pop();
-    const std::span<const Message> messages(batch.messages.data(), batch.size);
     connection.call(
-        {.work = {Operation::send, to_, {}, messages}, .needs_answer = max_in_flight_ != unlimited},
-        [this, messages] {
-          const Error error = world_.service.broker.send(to_, messages, connection.caller).refusal.error;
+        {.work = {Operation::send, batch.to, {}, batch.filled()},
+         .needs_answer = max_in_flight_ != unlimited},
+        [this, &batch] {
+          const Error error =
+              world_.service.broker.send(batch.to, batch.filled(), connection.caller).refusal.error;
           const double share = spec_.lost_acknowledgements;
           return error == Error::none && share > 0 && losses_.fraction() < share ? Error::service_timeout
                                                                                  : error;
@@ -143,7 +149,7 @@ void Producer::on_sent(Batch& batch, Error error) {
     if (error != Error::none) {
       world_.service.history.record({.kind = EventKind::send_failed,
                                      .error = error,
-                                     .entity = to_,
+                                     .entity = batch.to,
                                      .message = &message,
                                      .client = connection.caller.client});
     }
@@ -169,8 +175,10 @@ void Producer::on_sent(Batch& batch, Error error) {
 
 void Producer::stop() {
   if (std::exchange(has_stopped_, true)) return;
-  if (!operations_.empty()) close_bundle();
-  if (filling_ != nullptr) close_batch();
+  for (Destination& to : destinations_) {
+    if (!to.operations.empty()) close_bundle(to);
+    if (to.filling != nullptr) close_batch(to);
+  }
   on_stop_();
 }
 

@@ -26,23 +26,32 @@ class Producer {
   struct Batch {
     std::vector<Message> messages;
     std::size_t size = 0;
+    EntityId to = EntityId::none;
+
+    [[nodiscard]] std::span<const Message> filled() const { return {messages.data(), size}; }
+  };
+  /// Bundles and batches fill for each destination apart.
+  struct Destination {
+    EntityId entity;
+    std::vector<Message> operations;
+    Batch* filling = nullptr;
   };
 
   void schedule_next();
   void on_due();
   void fill_window();
   void create();
-  void write(Message& message);
-  Message& next_in_batch();
-  void close_bundle();
-  void close_batch();
+  void write(Message& message, EntityId to);
+  Message& next_in_batch(Destination& to);
+  void close_bundle(Destination& to);
+  void close_batch(Destination& to);
   void send_waiting();
   void on_sent(Batch& batch, Error error);
   void stop();
 
   World& world_;
   const ProducerSpec& spec_;
-  EntityId to_;
+  std::vector<Destination> destinations_;
   Time start_;
   Time end_;
   Action on_stop_;
@@ -60,9 +69,7 @@ class Producer {
 
   std::int64_t created_ = 0;
   std::uint64_t bundles_ = 0;
-  std::vector<Message> operations_;
   Pool<Batch> batches_;
-  Batch* filling_ = nullptr;
   Fifo<Batch*> waiting_;
   std::int64_t in_flight_ = 0;
   Time last_answer_;

@@ -62,6 +62,7 @@ struct ProducerSpec : ClientSpec {
   std::vector<Stage> stages;  ///< the producer stops after the last
   Arrivals arrivals = Arrivals::poisson;
   OpenTrace trace;
+  std::vector<std::string> destinations;  ///< in place of `to`, if the trace names them
   std::int64_t count = unlimited;
   std::int64_t max_in_flight = unlimited;  ///< with `rate: max`, unlimited means 1
   std::int64_t batch = 1;            ///< a send waits for this many messages, or for the producer to stop

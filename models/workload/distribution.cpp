@@ -8,6 +8,8 @@
 #include <boost/random/normal_distribution.hpp>
 #include <fmt/core.h>
 
+#include "models/workload/bad_message.hpp"
+
 namespace brokersim {
 namespace {
 
@@ -15,7 +17,7 @@ namespace {
                        std::string_view cause, std::string remedy) {
   const Origin& origin = scope.message.origin;
   const std::string which = origin.number != 0 ? " for message " + scope.message.id() : "";
-  throw BadInput(where, fmt::format("'{}' fails{}: {}", text, which, cause), std::move(remedy));
+  throw BadMessage({where, fmt::format("'{}' fails{}: {}", text, which, cause), std::move(remedy)}, origin);
 }
 
 std::size_t pick(const std::vector<double>& weights, Random& random) {

@@ -2,6 +2,7 @@
 
 #include "analysis/analysis.hpp"
 #include "models/clients/clients.hpp"
+#include "models/workload/bad_message.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/engine/memory_guard.hpp"
 #include "sim/engine/platform.hpp"
@@ -24,6 +25,18 @@ std::vector<std::string> hosts_of(const Scenario& scenario) {
   for (const ConsumerSpec& consumer : scenario.consumers) hosts.push_back(consumer.host);
   std::erase(hosts, "");
   return hosts;
+}
+
+/// Names the row, if the message came from a trace. Messages do not carry it, so the trace is read again.
+Problem with_row(const BadMessage& error, const Scenario& scenario) {
+  Problem problem = error.problems().front();
+  const auto producer = std::ranges::find(scenario.producers, error.producer, &ProducerSpec::name);
+  if (producer == scenario.producers.end() || !producer->trace) return problem;
+  const std::unique_ptr<TraceRows> rows = producer->trace();
+  TraceRow row;
+  for (std::uint64_t number = 0; number < error.number; ++number) rows->next(row);
+  problem.cause += ", in the row at " + to_string(rows->where());
+  return problem;
 }
 
 }  // namespace
@@ -66,6 +79,8 @@ class Simulation::Parts {
         return run_ahead(bound);
       });
       service_.broker.take_census();
+    } catch (const BadMessage& error) {
+      throw BadInput({with_row(error, scenario_)});
     } catch (const std::bad_alloc&) {
       throw CannotFinish("memory runs out at " + approximately(history.now.time_since_epoch()) + ", when " +
                          describe_backlog(service_.broker, *clients_) +

@@ -42,16 +42,18 @@ std::optional<Value> parse_boolean(std::string_view text) {
   return word == "true";
 }
 
-/// Reads an ISO 8601 date. The general parsers (absl::ParseTime, date::parse) take longer than a whole row
-/// may.
+/// Reads a date. The general parsers (absl::ParseTime, date::parse) take longer than a whole row may.
 class DateScanner {
  public:
   explicit DateScanner(std::string_view text) : rest_(text) {}
 
-  std::optional<Value> scan(bool zoned) {
-    const std::chrono::sys_days day = date();
+  std::optional<Value> scan(CellType type) {
+    const bool year_first = type == CellType::zoned_date || type == CellType::plain_date;
+    const std::chrono::sys_days day = year_first ? iso_date() : local_date(type == CellType::day_first_date);
+    skip(",");
     const Duration time = skip("Tt ") ? time_of_day() : Duration{};
-    const Duration offset = zoned ? zone() : Duration{};
+    const Duration offset =
+        (year_first ? type == CellType::zoned_date : !rest_.empty()) ? zone() : Duration{};
     if (!valid_ || !rest_.empty()) return std::nullopt;
     return Time{day.time_since_epoch() + time - offset};
   }
@@ -66,33 +68,65 @@ class DateScanner {
   void expect(std::string_view any_of) { valid_ = skip(any_of) && valid_; }
   [[nodiscard]] bool at_digit() const { return !rest_.empty() && is_digit(rest_[0]); }
 
-  int number(int digits, int lowest, int highest) {
+  int number(int fewest_digits, int most_digits, int lowest, int highest) {
     int value = 0;
-    for (; digits > 0 && at_digit(); --digits, rest_.remove_prefix(1)) value = value * 10 + (rest_[0] - '0');
-    valid_ = valid_ && digits == 0 && value >= lowest && value <= highest;
+    int digits = 0;
+    for (; digits < most_digits && at_digit(); ++digits, rest_.remove_prefix(1))
+      value = value * 10 + (rest_[0] - '0');
+    valid_ = valid_ && digits >= fewest_digits && value >= lowest && value <= highest;
     return value;
   }
 
-  std::chrono::sys_days date() {
-    const std::chrono::year year{number(4, 1678, 2261)};  // the range of Time
-    expect("-");
-    const int month = number(2, 1, 12);
-    expect("-");
-    const std::chrono::year_month_day day = year / month / number(2, 1, 31);
+  std::chrono::year year() { return std::chrono::year{number(4, 4, 1678, 2261)}; }  // the range of Time
+
+  int before_mark(int value) {
+    expect("-/.");
+    return value;
+  }
+
+  std::chrono::sys_days checked(std::chrono::year_month_day day) {
     valid_ = valid_ && day.ok();
     return day;
   }
 
+  std::chrono::sys_days iso_date() {
+    const std::chrono::year first = year();
+    expect("-/.");
+    const int month = before_mark(number(1, 2, 1, 12));
+    return checked(first / month / number(1, 2, 1, 31));
+  }
+
+  std::chrono::sys_days local_date(bool day_first) {
+    const int first = before_mark(number(1, 2, 1, 31));
+    const int second = before_mark(number(1, 2, 1, 31));
+    return checked(year() / (day_first ? second : first) / (day_first ? first : second));
+  }
+
   Duration time_of_day() {
-    Duration time = 1h * number(2, 0, 23);
+    const int hour = number(1, 2, 0, 23);
     expect(":");
-    time += 1min * number(2, 0, 59);
-    if (!skip(":")) return time;
-    time += 1s * number(2, 0, 60);
-    if (!skip(".,")) return time;
+    Duration time = 1min * number(2, 2, 0, 59);
+    if (skip(":")) {
+      time += 1s * number(2, 2, 0, 60);
+      if (skip(".,")) time += fraction();
+    }
+    return time + 1h * (rest_.size() < 2 ? hour : on_24_hour_clock(hour));
+  }
+
+  Duration fraction() {
     valid_ = valid_ && at_digit();
-    for (Duration unit = 100ms; at_digit(); unit /= 10) time += unit * number(1, 0, 9);
+    Duration time{};
+    for (Duration unit = 100ms; at_digit(); unit /= 10) time += unit * number(1, 1, 0, 9);
     return time;
+  }
+
+  int on_24_hour_clock(int hour) {
+    skip(" ");
+    const bool afternoon = skip("Pp");
+    if (!afternoon && !skip("Aa")) return hour;
+    expect("Mm");
+    valid_ = valid_ && hour >= 1 && hour <= 12;
+    return hour % 12 + (afternoon ? 12 : 0);
   }
 
   Duration zone() {
@@ -103,8 +137,8 @@ class DateScanner {
     }
     const int sign = rest_.starts_with('-') ? -1 : 1;
     expect("+-");
-    Duration offset = 1h * number(2, 0, 23);
-    if (skip(":") || at_digit()) offset += 1min * number(2, 0, 59);
+    Duration offset = 1h * number(2, 2, 0, 23);
+    if (skip(":") || at_digit()) offset += 1min * number(2, 2, 0, 59);
     return sign * offset;
   }
 
@@ -126,7 +160,9 @@ std::optional<Value> parse_cell(std::string_view text, CellType type) {
       return parse_boolean(text);
     case CellType::zoned_date:
     case CellType::plain_date:
-      return DateScanner(text).scan(type == CellType::zoned_date);
+    case CellType::day_first_date:
+    case CellType::month_first_date:
+      return DateScanner(text).scan(type);
     case CellType::text:
       break;
   }

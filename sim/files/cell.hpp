@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "models/base/enum_names.hpp"
 #include "models/message/value.hpp"
 
 namespace brokersim {
@@ -16,8 +17,13 @@ enum class CellType : std::uint8_t {
   boolean,
   zoned_date,
   plain_date,  ///< without a zone, and taken as UTC
+  day_first_date,
+  month_first_date,
   text,
 };
+
+enum class DateOrder : std::uint8_t { day_first, month_first };
+constexpr auto names(DateOrder /*unused*/) { return spelled("day_first", "month_first"); }
 
 /// The value, if the text has that type. A date is a Time since 1970. Text that a number would not give back,
 /// as `007` or twenty digits, is no number.

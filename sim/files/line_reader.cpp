@@ -1,10 +1,10 @@
 #include "sim/files/line_reader.hpp"
 
-#include <cerrno>
-#include <system_error>
+#include <algorithm>
+#include <cstring>
+#include <limits>
 
 #include <boost/locale/utf.hpp>
-#include <fmt/core.h>
 
 namespace brokersim {
 namespace {
@@ -26,35 +26,36 @@ bool is_text(std::string_view line) {
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& file, const Location& named_at)
-    : buffer_(longest_line + 1), where_(file.string(), 0) {
-  // Files are read more than once, which a pipe does not allow.
-  std::error_code error;
-  if (std::filesystem::is_regular_file(file, error)) {
-    in_.open(file, std::ios::binary);
-    if (!in_) error.assign(errno, std::generic_category());
-  }
-  if (!in_.is_open()) {
-    const std::string reason = error ? error.message() : "it is not a regular file";
-    throw BadInput(named_at, fmt::format("cannot read {}: {}", file.string(), reason), "check the path");
-  }
-
+    : bytes_(file, named_at), buffer_(longest_line + 2), rest_(buffer_.data(), 0), where_(file.string(), 0) {
+  refill();
+  if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
   // Spreadsheets on a Mac can end lines with CR alone.
-  in_.read(buffer_.data(), 1 << 16);
-  const std::string_view head(buffer_.data(), static_cast<std::size_t>(in_.gcount()));
-  const auto has = [&](char byte) { return head.find(byte) != std::string_view::npos; };
+  const auto has = [&](char byte) { return rest_.find(byte) != std::string_view::npos; };
   if (has('\r') && !has('\n')) line_end_ = '\r';
-  in_.clear();
-  in_.seekg(head.starts_with(byte_order_mark) ? std::ssize(byte_order_mark) : 0);
+}
+
+bool LineReader::refill() {
+  std::memmove(buffer_.data(), rest_.data(), rest_.size());
+  const std::size_t added = bytes_.read(std::span(buffer_).subspan(rest_.size()));
+  rest_ = {buffer_.data(), rest_.size() + added};
+  return added > 0;
 }
 
 std::optional<std::string_view> LineReader::next() {
-  in_.getline(buffer_.data(), std::ssize(buffer_), line_end_);
-  if (in_.bad()) throw BadInput(where_, "the file could not be read to its end", "check its disk");
-  if (in_.gcount() == 0) return std::nullopt;
+  std::size_t end = rest_.find(line_end_);
+  if (end == std::string_view::npos && refill()) end = rest_.find(line_end_);
+  if (rest_.empty()) return std::nullopt;
+  if (where_.line == std::numeric_limits<int>::max())
+    throw BadInput(where_, "the file has more lines than the limit of 2 billion", "split it");
   ++where_.line;
-  std::string_view line(buffer_.data(), static_cast<std::size_t>(in_.gcount()) - (in_.good() ? 1 : 0));
-  if (!is_text(line)) throw BadInput(where_, "this is not UTF-8 text", "save the file as CSV in UTF-8");
-  if (in_.fail()) throw BadInput(where_, "the line is longer than the limit of 1MB", "give each row a line");
+  std::string_view line = rest_.substr(0, end);
+  rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+  if (line.size() == buffer_.size())
+    throw BadInput(where_, "the line is longer than the limit of 1MB", "give each row a line");
+  if (!is_text(line)) {
+    throw BadInput(where_, "this is not UTF-8 text: it may be Windows-1252, UTF-16, a workbook or an archive",
+                   "save it as UTF-8, which a spreadsheet calls CSV UTF-8");
+  }
   while (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }

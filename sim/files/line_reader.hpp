@@ -1,16 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "models/base/failure.hpp"
+#include "sim/files/byte_reader.hpp"
 
 namespace brokersim {
 
-/// Streams the lines of a user's UTF-8 file, without its byte order mark and line ends.
+/// Streams the lines of a user's UTF-8 file, plain or gzipped, without its byte order mark and line ends.
 class LineReader {
  public:
   static constexpr std::size_t longest_line = 1U << 20U;
@@ -25,8 +24,12 @@ class LineReader {
   [[nodiscard]] const Location& where() const { return where_; }
 
  private:
-  std::ifstream in_;
+  /// Reads on after `rest_`, and returns false if that adds nothing.
+  bool refill();
+
+  ByteReader bytes_;
   std::vector<char> buffer_;
+  std::string_view rest_;  ///< what is unread in `buffer_`
   char line_end_ = '\n';
   Location where_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "models/base/text.hpp"
@@ -13,18 +12,6 @@ namespace brokersim {
 namespace {
 
 constexpr int last_header_line = 50;
-constexpr std::size_t most_columns = 1000;
-
-std::string_view trimmed(std::string_view text) {
-  const absl::string_view rest = absl::StripAsciiWhitespace({text.data(), text.size()});
-  return {rest.data(), rest.size()};
-}
-
-std::string key_of(std::string_view name) {
-  std::string key = folded(name);
-  std::erase_if(key, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-  return key;
-}
 
 /// The delimiter that a line such as `sep=;` declares.
 std::optional<char> declared_delimiter(std::string_view line) {
@@ -46,13 +33,13 @@ Likeness likeness(std::string_view line, char delimiter, const std::vector<std::
   row.add_line(line);  // the cells before a stray quote count, so that a header with one is reported
   Likeness found;
   std::vector<std::string> keys;
-  for (std::size_t cell = 0; cell < std::min(row.size(), most_columns); ++cell) {
-    keys.push_back(key_of(row[cell]));
+  for (std::size_t cell = 0; cell < std::min(row.size(), Table::most_columns); ++cell) {
+    keys.push_back(Table::key_of(row[cell]));
     if (!keys.back().empty() && !absl::ascii_isdigit(static_cast<unsigned char>(keys.back()[0])))
       ++found.words;
   }
   for (const std::string& name : expected) {
-    if (std::ranges::find(keys, key_of(name)) != keys.end()) ++found.expected;
+    if (std::ranges::find(keys, Table::key_of(name)) != keys.end()) ++found.expected;
   }
   return found;
 }
@@ -92,7 +79,8 @@ Layout find_layout(const TableFile& file) {
 
 }  // namespace
 
-TableReader::TableReader(const TableFile& file) : lines_(file.path, file.named_at), where_(lines_.where()) {
+TableReader::TableReader(const TableFile& file)
+    : Table({file.path.string(), 0}), lines_(file.path, file.named_at) {
   const Layout layout = find_layout(file);
   delimiter_ = layout.delimiter;
   row_ = std::make_unique<RowSplitter>(delimiter_);
@@ -109,51 +97,29 @@ void TableReader::read_header() {
     if (name.empty()) continue;
     if (const auto earlier = find(name)) {
       throw BadInput(
-          where_, fmt::format("the columns '{}' and '{}' have the same name", columns_[*earlier].name, name),
+          where(),
+          fmt::format("the columns '{}' and '{}' have the same name", columns()[*earlier].name, name),
           "rename one");
     }
-    if (columns_.size() == most_columns) {
-      throw BadInput(where_, fmt::format("there are more columns than the limit of {}", most_columns),
-                     "remove those you do not need");
-    }
-    columns_.push_back({std::string(name), cell});
+    add_column(name, cell);
   }
-  if (columns_.empty()) throw BadInput(where_, "the header is empty", "name the columns");
-}
-
-std::optional<std::size_t> TableReader::find(std::string_view name) const {
-  const std::string key = key_of(name);
-  for (std::size_t column = 0; column < columns_.size(); ++column) {
-    if (key_of(columns_[column].name) == key) return column;
-  }
-  return std::nullopt;
-}
-
-Problem TableReader::no_column(std::string_view name, const Location& named_at) const {
-  std::vector<std::string> names;
-  names.reserve(columns_.size());
-  for (const Column& column : columns_) names.push_back(column.name);
-  const std::string guess = suggestion(name, std::vector<std::string_view>(names.begin(), names.end()));
-  return {named_at,
-          fmt::format("{} has no column '{}': its columns are {}", *where_.file, name,
-                      absl::StrJoin(names, ", ")),
-          guess.empty() ? "name one of them" : guess};
+  if (columns().empty()) throw BadInput(where(), "the header is empty", "name the columns");
 }
 
 bool TableReader::read_row() {
   auto line = lines_.next();
   if (!line) return false;
-  where_.line = lines_.where().line;
+  move_to(lines_.where().line);
   for (std::size_t size = 0; line && (size += line->size() + 1) <= LineReader::longest_line + 1;
        line = lines_.next()) {
     const RowSplitter::State state = row_->add_line(*line);
     if (state == RowSplitter::State::whole) return true;
     if (state == RowSplitter::State::stray_quote) {
-      throw BadInput(where_, "a quote stands inside a cell, or one is not closed",
+      throw BadInput(where(), "a quote stands inside a cell, or one is not closed",
                      "put the whole cell in quotes, and double the quotes within it");
     }
   }
-  throw BadInput(where_,
+  throw BadInput(where(),
                  line ? "a quote is not closed within the limit of 1MB a row" : "a quote is never closed",
                  "close it");
 }
@@ -162,9 +128,9 @@ bool TableReader::next() {
   do {
     if (!read_row()) return false;
   } while (row_->empty_from(0));
-  const std::size_t width = columns_.back().cell + 1;
+  const std::size_t width = columns().back().cell + 1;
   if (row_->size() < width || !row_->empty_from(width)) {
-    throw BadInput(where_, fmt::format("the header has {} cells, but this row has {}", width, row_->size()),
+    throw BadInput(where(), fmt::format("the header has {} cells, but this row has {}", width, row_->size()),
                    row_->size() < width ? "give every column a cell, even an empty one"
                                         : "name every column, and quote cells that contain the delimiter");
   }
@@ -172,7 +138,7 @@ bool TableReader::next() {
 }
 
 std::string_view TableReader::cell(std::size_t column) const {
-  return trimmed((*row_)[columns_[column].cell]);
+  return trimmed((*row_)[columns()[column].cell]);
 }
 
 }  // namespace brokersim

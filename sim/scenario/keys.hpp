@@ -20,6 +20,8 @@ void add_entity_keys(Section<Scenario>& section);
 const Section<MessageFields>& message_keys();
 const Section<FamilySpec>& family_keys();
 Type<ProducerSpec> producer();
+/// Checks each trace and gives it to its producer, once the consumers have been read.
+void prepare_replays(Node& producers, Reader& reader);
 Type<ConsumerSpec> consumer();
 
 /// The keys of a timeline entry, or of a script's `do` step. The role matters to `create` and `update`.

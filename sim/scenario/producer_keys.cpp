@@ -1,10 +1,11 @@
 #include <algorithm>
 
 #include "models/base/quantity.hpp"
+#include "models/base/text.hpp"
 #include "sim/scenario/keys.hpp"
 #include "sim/scenario/paths.hpp"
 #include "sim/scenario/scalars.hpp"
-#include "sim/traces/trace_file.hpp"
+#include "sim/scenario/trace_keys.hpp"
 
 namespace brokersim::loading {
 namespace {
@@ -30,29 +31,10 @@ const Section<Stage>& stage_keys() {
   return section;
 }
 
-const Section<TraceSpec>& trace_keys() {
-  using T = TraceSpec;
-  static const auto section =
-      Section<T>("a trace")
-          .key("file", &T::file, file(), "the file to replay")
-          .required()
-          .short_form()
-          .key("time", &T::time, formula(), "a row's time, over its columns")
-          .key("category", &T::category, formula(), "a row's category")
-          .key("size", &T::size, formula(), "a row's size in bytes")
-          .key("speed", &T::speed, positive_number(), "how many times faster it is replayed");
-  return section;
-}
-
-void read_trace(Node& node, P& producer, Reader& reader) {
-  TraceSpec spec{.where = node.where};
+/// Its file is read later, by `prepare_replays`.
+void read_trace(Node& node, P& /*producer*/, Reader& reader) {
+  TraceSpec spec;
   trace_keys().read(node, spec, reader);
-  if (reader.completing || spec.file.empty() || std::ranges::any_of(node.children, &Node::is_bad)) return;
-  try {
-    producer.trace = prepare_trace(spec);
-  } catch (const BadInput& error) {  // these have their own places, in the trace too
-    for (const Problem& problem : error.problems()) reader.report(problem);
-  }
 }
 
 Type<std::string> family() {
@@ -71,13 +53,22 @@ bool trace_gives(const Node& node, std::string_view key) {
   return node.has("trace") && node.at("trace").has(key);
 }
 
+bool loops_without_end(const Node& node) {
+  return trace_gives(node, "loop") && folded(node.at("trace").at("loop").text) == "unlimited";
+}
+
 void check_arrivals(const Node& node, const P& producer, Reader& reader) {
   const std::string name = "the producer " + quote(node.key);
   const auto is_bad = [&](std::string_view key) { return node.has(key) && node.at(key).is_bad(); };
   const bool staged = !producer.stages.empty() || is_bad("stages");
   const bool counted = producer.count != unlimited || is_bad("count");
   const std::optional<Duration>& end = reader.scenario.duration;
+  const auto require_end = [&] {
+    if (counted || end || producer.stop != forever || is_bad("stop") || reader.failed({"duration"})) return;
+    reader.report(node, name + " never stops", "give it a count or a stop, or give the scenario a duration");
+  };
   if (node.has("trace")) {
+    if (loops_without_end(node)) require_end();
     if (node.has("rate") || staged) {
       reader.report(node.at(node.has("rate") ? "rate" : "stages"), name + " takes its times from its trace",
                     "remove rate and stages; trace.speed changes the pace");
@@ -91,9 +82,8 @@ void check_arrivals(const Node& node, const P& producer, Reader& reader) {
   } else if (producer.rate && producer.rate->per_second == 0) {
     reader.report(node.at("rate"), name + " has nothing to send at a rate of 0",
                   "raise the rate, or add stages");
-  } else if (!counted && !end && producer.stop == forever && !is_bad("stop") &&
-             !reader.failed({"duration"})) {
-    reader.report(node, name + " never stops", "give it a count or a stop, or give the scenario a duration");
+  } else {
+    require_end();
   }
   if (end && producer.start >= *end) {
     reader.report(node.at("start"), name + " starts too late to send anything",
@@ -102,15 +92,17 @@ void check_arrivals(const Node& node, const P& producer, Reader& reader) {
 }
 
 /// SEND-5 with PART-3: each message's own id would be its partition key.
-void check_batch(const Node& node, const P& producer, Reader& reader) {
-  const EntityDescription* to = producer.batch > 1 ? find_entity(reader, producer.to) : nullptr;
+void check_batch(const Node& node, const P& producer, const std::string& path, Reader& reader) {
+  const EntityDescription* to = producer.batch > 1 ? find_entity(reader, path) : nullptr;
   if (to == nullptr || !to->options.requires_duplicate_detection) return;
   const NamespaceOptions& service_bus = reader.scenario.service_bus;
   if (!to->options.enable_partitioning && !(service_bus.tier == Tier::premium && service_bus.partitions > 1))
     return;
   const bool category_is_session = !producer.fields.session_id && producer.bundle == 0 &&
                                    (node.has("categories") || trace_gives(node, "category"));
-  if (node.has("partition_key") || gives_session(producer.fields) || category_is_session) return;
+  if (node.has("partition_key") || gives_session(producer.fields) || trace_gives(node, "session_id") ||
+      category_is_session)
+    return;
   reader.report(
       node.at("batch"),
       quote(to->name) + " is partitioned and detects duplicates, so it refuses a batch with no key (SEND-5)",
@@ -119,25 +111,39 @@ void check_batch(const Node& node, const P& producer, Reader& reader) {
 
 void check_producer(Node& node, P& producer, Reader& reader) {
   check_arrivals(node, producer, reader);
-  check_batch(node, producer, reader);
+  if (!node.has("to") && !trace_gives(node, "to") && !node.at("trace").is_bad()) {
+    reader.note_failure("to");
+    reader.report(node, "a producer needs `to`", "add it: the queue or topic that it sends to");
+  }
+  check_batch(node, producer, producer.to, reader);
   reader.has_bundles |= producer.bundle > 0;
-  for (const auto& [own, column] : {std::pair("categories", "category"), std::pair("size", "size")}) {
+  for (const auto& [own, column] : {std::pair("categories", "category"), std::pair("size", "size"),
+                                    std::pair("session_id", "session_id")}) {
     if (node.has(own) && trace_gives(node, column)) {
       reader.report(node.at(own), std::string(own) + " and trace." + column + " contradict each other",
                     "keep one");
     }
   }
-  reader.vocabulary.has_categories |=
-      node.has("categories") || trace_gives(node, "category") || gives_session(producer.fields);
+  reader.vocabulary.has_categories |= node.has("categories") || trace_gives(node, "category") ||
+                                      trace_gives(node, "session_id") || gives_session(producer.fields);
 }
 
 }  // namespace
+
+void prepare_replays(Node& producers, Reader& reader) {
+  if (reader.completing) return;
+  for (Node& node : producers.children) {
+    if (!node.has("trace") || node.is_bad() || node.at("to").is_bad()) continue;
+    P& producer = *std::ranges::find(reader.scenario.producers, node.key, &P::name);
+    prepare_replay(*node.find("trace"), producer, reader);
+    for (const std::string& path : producer.destinations) check_batch(node, producer, path, reader);
+  }
+}
 
 Type<ProducerSpec> producer() {
   static const auto section = [] {
     Section<P> keys("a producer");
     keys.key("to", &P::to, destination(), "the queue or topic that it sends to")
-        .required()
         .key("categories", &P::categories, family(), "the family that its messages belong to")
         .key("rate", &P::rate, rate(true), "how often it creates a message")
         .key("stages", &P::stages, list_of(stage_keys().type()), "ramps of the rate, after which it stops")

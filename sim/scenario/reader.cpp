@@ -33,6 +33,12 @@ void Reader::report_unknown(const Node& node, std::string cause, std::string_vie
   report(node, std::move(cause), choose_from(name, Names(names.begin(), names.end())));
 }
 
+std::string_view Reader::meant_key(const Node& node, const Names& keys) {
+  const auto [entry, is_new] = meant_keys_.try_emplace(origin(node));
+  if (is_new) entry->second = closest(node.key, keys);
+  return entry->second;
+}
+
 void Reader::attempt(Node& node, const std::function<void()>& read) {
   try {
     if (!node.is_bad()) read();

@@ -43,6 +43,8 @@ class Reader {
   /// Reports a name that is not among `known`.
   void report_unknown(const Node& node, std::string cause, std::string_view name,
                       const std::function<std::vector<std::string>()>& known);
+  /// The key that an unknown one is a slip for, if any. It is worked out once for all copies.
+  std::string_view meant_key(const Node& node, const Names& keys);
 
   /// Runs `read` unless the node is bad. If that throws BadInput, it is reported and the node becomes bad.
   void attempt(Node& node, const std::function<void()>& read);
@@ -61,6 +63,7 @@ class Reader {
 
   std::vector<Problem> problems_;
   std::map<Origin, const Node*> first_copies_;
+  std::map<Origin, std::string_view> meant_keys_;
   std::set<std::string, std::less<>> failed_;
 };
 

@@ -107,7 +107,9 @@ void check_warmup(Node& node, S& scenario, Reader& reader) {
                 "keep it below the duration of " + to_string(*scenario.duration));
 }
 
-void finish_clients(Node& /*node*/, S& /*scenario*/, Reader& reader) {
+void finish_clients(Node& node, S& /*scenario*/, Reader& reader) {
+  if (Node* producers = node.find("producers"); producers != nullptr && !producers->is_bad())
+    prepare_replays(*producers, reader);
   // A key that could not be read may have been the one that gives categories.
   reader.vocabulary.has_categories |=
       reader.failed({"producers", "consumers", "trace", "handler", "send", "session_id"});

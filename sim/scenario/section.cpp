@@ -39,11 +39,13 @@ std::vector<Node*> match_keys(Node& node, std::string_view noun, const std::vect
   for (Node* child : unknown) {
     Names names;
     for (const KeyInfo& key : keys) names.push_back(key.name);
-    reader.report(*child, fmt::format("unknown key {} in {}", quote(child->key), noun),
-                  choose_from(child->key, names));
+    if (reader.wants_remedy(*child)) {
+      reader.report(*child, fmt::format("unknown key {} in {}", quote(child->key), noun),
+                    choose_from(child->key, names));
+    }
     // It stands in for the key that was meant, so that this one is not also missed.
     child->kind = Node::Kind::bad;
-    if (const auto meant = slot(closest(child->key, names)); meant != given.end() && *meant == nullptr) {
+    if (const auto meant = slot(reader.meant_key(*child, names)); meant != given.end() && *meant == nullptr) {
       child->key = keys[static_cast<std::size_t>(meant - given.begin())].name;
       *meant = child;
     }

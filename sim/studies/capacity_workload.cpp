@@ -24,6 +24,8 @@ class LoopedTrace final : public TraceRows {
     return true;
   }
 
+  [[nodiscard]] Location where() const override { return rows_->where(); }
+
  private:
   OpenTrace open_;
   std::unique_ptr<TraceRows> rows_;
@@ -44,7 +46,9 @@ Pace pace_of(const ProducerSpec& producer) {
   if (producer.trace) {
     double gaps = -1;
     TraceRow row;
-    for (const auto rows = producer.trace(); rows->next(row); ++gaps) pace.length = row.offset;
+    // One round shows the pace of a loop, which may have no end.
+    for (const auto rows = producer.trace(); !rows->is_repeating() && rows->next(row); ++gaps)
+      pace.length = row.offset;
     return {pace.length > 0s ? gaps / seconds(pace.length) : 0, pace.length};
   }
   if (producer.rate && !producer.rate->is_max()) pace.rate = producer.rate->per_second;

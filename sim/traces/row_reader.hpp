@@ -1,37 +1,35 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string_view>
 
-#include "sim/traces/records.hpp"
-#include "sim/traces/trace_file.hpp"
+#include "sim/traces/trace_layout.hpp"
 
 namespace brokersim {
 
-/// Works out the time, category and size of each record. Rows come in the file's order, and their `offset` is
-/// the time as recorded.
+/// Makes a TraceRow of a table's current row.
 class RowReader {
  public:
-  /// `spec.time` must be set.
-  RowReader(TraceSpec spec, std::unique_ptr<Records> records);
+  /// Both must outlive it.
+  RowReader(const TraceLayout& layout, const Table& table) : layout_(layout), table_(table) {}
 
-  bool next(TraceRow& row);
+  /// Fills all but `destination`. The `offset` is the time as recorded.
+  void read(TraceRow& row);
+  /// What `to` gives for the row last read.
+  [[nodiscard]] const std::string& destination() const { return destination_; }
 
  private:
   [[nodiscard]] Duration time() const;
-  [[nodiscard]] std::string category() const;
   [[nodiscard]] std::optional<Bytes> size() const;
+  void read_text(const TraceField& field, std::string& text) const;
 
-  [[nodiscard]] Value evaluate(std::string_view key, const Formula& formula) const;
-  [[noreturn]] void refuse(std::string_view key, const Formula& formula, std::string_view fault,
-                           std::string_view remedy) const;
-  void refuse_text_columns(const Formula& formula) const;
+  [[nodiscard]] Value evaluate(const TraceField& field) const;
+  [[noreturn]] void refuse(const TraceField& field, std::string_view fault, std::string_view remedy) const;
 
-  TraceSpec spec_;
-  std::unique_ptr<Records> records_;
-  std::optional<PropertyName> category_column_;  ///< where `category` is just that
+  const TraceLayout& layout_;
+  const Table& table_;
   Message message_;
+  std::string destination_;
   mutable Random random_{Seed{}, "trace", "newid"};
 };
 

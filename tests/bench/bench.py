@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,7 @@ class Row:
     name: str
     command: list[str | Path]
     baseline: "Row | None" = None  # the same workload, so it must give the same answer
+    prepare: Callable[[], None] = lambda: None  # makes its input, untimed
     seconds: float = math.inf
     megabytes: float = 0
     metrics: dict[str, float] = field(default_factory=dict)
@@ -112,7 +114,20 @@ def exported_template(topics: int, subscriptions: int) -> dict[str, object]:
     return {"parameters": {"bus": {"type": "String", "defaultValue": "bench"}}, "resources": resources}
 
 
-def rows(build: Path) -> list[Row]:
+def write_replay(scenario: Path, seconds: int) -> None:
+    """A scenario, and beside it a trace in time order that has 1,000 rows a second."""
+    scenario.write_text("queues: {work: {}}\n"
+                        "producers: {log: {to: work, trace: {file: trace.csv, size: bytes}}}\n"
+                        "consumers: {workers: {from: work, max_concurrent_calls: 8, processing: 2ms}}\n")
+    ends = [f".{row:03}Z,customer-{row * 37 % 1000},{200 + row}\n" for row in range(1000)]
+    with scenario.with_name("trace.csv").open("w") as trace:
+        trace.write("time,customer,bytes\n")
+        for second in range(seconds):
+            start = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(1_772_442_000 + second))
+            trace.write(start + start.join(ends))
+
+
+def rows(build: Path, scratch: Path) -> list[Row]:
     def run(scenario: str, *options: str) -> list[str | Path]:
         return [build / "brokersim", "run", scenario, "--json", "-", *options]
 
@@ -124,6 +139,8 @@ def rows(build: Path) -> list[Row]:
         work,
         Row("work queue, with --html", [*work.command, "--html", "/dev/null"], work),
         Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
+        Row("trace of 10 million rows", run(str(scratch / "replay.yaml")),
+            prepare=lambda: write_replay(scratch / "replay.yaml", 10_000)),
         ImportRow("import (entities/s)", [build / "brokersim", "import"]),
         *sweep_rows(build),
     ]
@@ -142,8 +159,10 @@ def print_table(table: list[list[str]]) -> None:
         print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
 
 
-def main() -> None:
-    chosen = choose(rows(Path(sys.argv[1]).resolve()), sys.argv[2:])
+def main(scratch: Path) -> None:
+    chosen = choose(rows(Path(sys.argv[1]).resolve(), scratch), sys.argv[2:])
+    for row in chosen:
+        row.prepare()
     for number in range(1, ROUNDS + 1):
         print(f"round {number} of {ROUNDS}", file=sys.stderr)
         for row in chosen:
@@ -155,4 +174,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

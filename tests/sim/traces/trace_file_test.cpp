@@ -1,6 +1,7 @@
 #include "sim/traces/trace_file.hpp"
 
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include "tests/support/files.hpp"
 
@@ -34,11 +35,19 @@ std::string many_rows(int count) {
   return text;
 }
 
+std::string gzipped(const std::string& text) {
+  const test::TemporaryFolder folder;
+  gzFile file = gzopen((folder / "t.gz").c_str(), "wb1");
+  gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
+  gzclose(file);
+  return test::read_file(folder / "t.gz");
+}
+
 class TraceFile : public testing::Test {
  protected:
   OpenTrace prepare(std::string_view text) {
     test::write_file(spec.file, text);
-    return prepare_trace(spec);
+    return prepare_trace(spec).open;
   }
   std::vector<TraceRow> replay(std::string_view text) { return read_all(prepare(text)); }
   std::vector<Duration> offsets(std::string_view text) { return each(replay(text), &TraceRow::offset); }
@@ -118,16 +127,137 @@ TEST_F(TraceFile, ListsTheColumnsWhenOneIsMissing) {
 TEST_F(TraceFile, NamesTheBadRow) {
   expect_refusal("time\n", "the trace has no rows");
   expect_refusal("time,id\n1,a\n,b\n", "t.csv:3: `time: time` has no value");
-  expect_refusal(many_rows(5000) + "n/a,42\n", "t.csv:5002: 'n/a' in column 'time' is neither");
-  expect_refusal("time\n03/04/2026 10:00\n", "the order of day and month is ambiguous");
+  expect_refusal(many_rows(5000) + "n/a,42\n", "t.csv:5002: 'n/a' in column 'time' is not a number");
+  expect_refusal("time\n03/04/2026 10:00\n", "`date_order: day_first`");
   expect_refusal("time\n2026-01-01T10:00Z\n2026-01-01T11:00\n", "all with a zone or all without");
   expect_refusal("time;id\n0.5;a\n0,7;b\n", "another decimal mark");
-  expect_refusal("time\n1700000000000\n", "milliseconds");
+  expect_refusal("time\n1700000000000\n", "state the trace's `unit`");
   expect_refusal("time\n1700-01-01\n2200-01-01\n", "292 years");
   spec.size = formula("100 / parts");
   expect_refusal("time,parts\n1,2\n2,-1\n", "t.csv:3: `size: 100 / parts` gives -100");
   expect_refusal("time,parts\n1,2\n2,0\n", "t.csv:3: `size: 100 / parts` fails");
   expect_refusal("time,parts\n1,2\n2,two\n", "t.csv:3: 'two' in column 'parts'");
+}
+
+TEST_F(TraceFile, KeepsEveryDigitOfAnEpochTime) {
+  EXPECT_THAT(offsets("time\n1772442000.000000001\n1772442001.5\n"), ElementsAre(0ns, 1'499'999'999ns));
+  EXPECT_THAT(offsets("time;id\n-1,25;a\n2;b\n"), ElementsAre(0ms, 3250ms));
+  spec.unit = TimeUnit::ms;
+  EXPECT_THAT(offsets("time\n1772442000001\n1772442000003.000007\n"), ElementsAre(0ns, 2'000'007ns));
+  spec.unit = TimeUnit::ns;
+  EXPECT_THAT(offsets("time\n1772442000000000001\n1772442000000000004\n"), ElementsAre(0ns, 3ns));
+  spec.time = formula("done - took");
+  EXPECT_THAT(offsets(R"({"done": "1772442000000000009", "took": 8}
+                         {"done": 1772442000000000009, "took": 1})"),
+              ElementsAre(0ns, 7ns));
+  spec.unit = TimeUnit::d;
+  EXPECT_THAT(offsets("done,took\n46083.5,0\n46083.75,0\n"), ElementsAre(0h, 6h));
+  expect_refusal("done,took\n1772442000000000009,0\n", "t.csv:2: `time: done - took` gives");
+}
+
+TEST_F(TraceFile, SettlesTheOrderOfDayAndMonth) {
+  const std::string text = "time\n03/04/2026 10:00\n04/04/2026 10:00\n";
+  expect_refusal(text, "t.csv:2: '03/04/2026 10:00' in column 'time' is ambiguous");
+  EXPECT_THAT(offsets("time\n12.4.2026\n13.4.2026\n"), ElementsAre(0h, 24h));
+  EXPECT_THAT(offsets("time\n\"4/12/2026, 12:30:00.5 AM\"\n\"4/13/2026, 1:30:00.5 PM\"\n"),
+              ElementsAre(0h, 37h));
+  expect_refusal("time\n13/04/2026\n04/14/2026\n",
+                 "t.csv:3: '04/14/2026' in column 'time' has its month first");
+  spec.date_order = DateOrder::day_first;
+  EXPECT_THAT(offsets(text), ElementsAre(0h, 24h));
+  spec.date_order = DateOrder::month_first;
+  EXPECT_THAT(offsets(text), ElementsAre(0h, 31 * 24h));
+  expect_refusal("time\n13/04/2026\n", "make `date_order` agree");
+}
+
+TEST_F(TraceFile, ReadsJsonLines) {
+  const auto rows = replay(
+      "\xEF\xBB\xBF"
+      R"({"time": "2026-03-02T09:00:01Z", "order": {"id": "7", "paid": true}, "kb": 2, "tags": [1, {"a": []}]})"
+      "\r\n\r\n"
+      R"({"kb": 0.5, "order": null, "Time": "2026-03-02T09:00:00Z", "name": "Zo\u00eb \"Z\""})");
+  ASSERT_THAT(each(rows, &TraceRow::offset), ElementsAre(0s, 1s));
+  EXPECT_EQ(rows[0].properties.text("name"), "Zoë \"Z\"");
+  EXPECT_EQ(rows[0].properties.find("order.id"), nullptr);
+  for (const char* name : {"order.id", "order_id", "OrderId"}) EXPECT_EQ(rows[1].properties.text(name), "7");
+  EXPECT_THAT(rows[1].properties.find("order.paid"), testing::Pointee(Value(true)));
+  EXPECT_THAT(rows[1].properties.find("kb"), testing::Pointee(Value(2.0)));
+  EXPECT_EQ(rows[1].properties.text("tags"), R"([1, {"a": []}])");
+}
+
+TEST_F(TraceFile, FindsAJsonKeyThatComesLate) {
+  std::string text;
+  for (int row = 0; row < 2000; ++row) text += "{\"time\": 1}\n";
+  EXPECT_EQ(replay(text + R"({"time": 2, "late": "x"})").back().properties.text("late"), "x");
+}
+
+TEST_F(TraceFile, NamesTheBadJsonLine) {
+  std::string wide = "{\"time\": 1";
+  for (int key = 0; key < 1000; ++key) wide += ", \"k" + std::to_string(key) + "\": 1";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"({"time": 2)", "the JSON object does not end on its line"},
+      {R"({"time": 2} {"time": 3})", "not valid JSON at character 13"},
+      {R"({'time': 2})", "not valid JSON at character 2"},
+      {R"({"time": 2, "TIME": 3})", "the key 'TIME' is repeated"},
+      {R"({"id": 2})", "`time: time` has no value"},
+      {R"({"time": "n/a"})", "'n/a' in column 'time' is not a number"},
+      {"7", "this line is not a JSON object"},
+      {"{\"a\": " + std::string(100'000, '['), "values nest deeper than the limit of 64"},
+      {wide + "}", "there are more columns than the limit of 1000"},
+  };
+  for (const auto& [line, message] : cases) expect_refusal("{\"time\": 1}\n\n" + line, "t.csv:3: " + message);
+  expect_refusal("[\n{\"time\": 1}\n]\n", "t.csv:1: this is a JSON array");
+}
+
+TEST_F(TraceFile, UnpacksGzip) {
+  EXPECT_THAT(offsets(gzipped("{\"time\": 1}\n{\"time\": 3}")), ElementsAre(0s, 2s));
+  EXPECT_THAT(offsets(gzipped("time\n1\n2") + gzipped("0\n30\n")), ElementsAre(0s, 19s, 29s));
+  EXPECT_EQ(offsets(gzipped(many_rows(150'000))).back(), 149'999s);
+  expect_refusal(gzipped("time\n" + std::string(5'000'000, '1')),
+                 "t.csv:2: the line is longer than the limit");
+}
+
+TEST_F(TraceFile, RefusesGzipThatIsCutShortOrDamaged) {
+  const std::string whole = gzipped(many_rows(20));
+  for (std::size_t size = 2; size < whole.size(); ++size)
+    expect_refusal(whole.substr(0, size), "is cut short");
+  std::string wrong_checksum = whole;
+  wrong_checksum[whole.size() - 6] ^= 1;
+  expect_refusal(wrong_checksum, "t.csv: the gzip file is damaged");
+  expect_refusal(whole + "X" + gzipped("20,42\n").substr(1), "t.csv: the gzip file is damaged");
+}
+
+TEST_F(TraceFile, CutsAWindow) {
+  spec.speed = 2;
+  for (const char* text : {"time\n100\n103\n105\n108\n109\n", "time\n108\n105\n109\n100\n103\n"}) {
+    spec.from = 2s;
+    spec.until = 8s;
+    EXPECT_THAT(offsets(text), ElementsAre(500ms, 1500ms));
+    spec.from = Time(105s);
+    spec.until = Time(109s);
+    EXPECT_THAT(offsets(text), ElementsAre(0ms, 1500ms));
+    spec.until = 5s;
+    expect_refusal(text, "scenario.yaml:5: no row lies in the window");
+  }
+}
+
+TEST_F(TraceFile, LoopsAfterTheMeanGapOrAtTheEndOfTheWindow) {
+  spec.loop = 2;
+  EXPECT_THAT(offsets("time\n10\n11\n14\n"), ElementsAre(0s, 1s, 4s, 6s, 7s, 10s));
+  EXPECT_THAT(offsets("time\n14\n10\n11\n"), ElementsAre(0s, 1s, 4s, 6s, 7s, 10s));
+  expect_refusal("time\n5\n5\n", "give its length as `until`");
+  spec.from = 1s;
+  spec.until = 4s;
+  EXPECT_THAT(offsets("time\n10\n12\n14\n"), ElementsAre(1s, 4s));
+}
+
+TEST_F(TraceFile, LoopsAFileTooLongToKeep) {
+  spec.loop = 2;
+  spec.from = 1s;
+  const auto rows = prepare(many_rows(100'002))();
+  Duration expected{};
+  for (TraceRow row; rows->next(row) && row.offset == expected;) expected += 1s;
+  EXPECT_EQ(expected, 200'002s);
 }
 
 TEST_F(TraceFile, ReportsAMissingFileWhereItIsNamed) {
