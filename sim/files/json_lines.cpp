@@ -63,7 +63,9 @@ class JsonLines final : public Table, public rapidjson::BaseReaderHandler<rapidj
   bool Null() { return add({}); }
   bool Bool(bool value) { return add({value ? "true" : "false"}); }
   bool RawNumber(const char* text, std::size_t size, bool /*copy*/) { return add({{text, size}}); }
-  bool String(const char* text, std::size_t size, bool /*copy*/) { return add({{text, size}, true}); }
+  bool String(const char* text, std::size_t size, bool /*copy*/) {
+    return add({trimmed({text, size}), true});
+  }
 
   bool StartObject() {
     if (!prefixes_.empty()) name_ += '.';

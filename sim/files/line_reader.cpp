@@ -11,7 +11,9 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-bool is_text(std::string_view line) {
+}  // namespace
+
+bool is_utf8_text(std::string_view line) {
   if (line.find('\0') != std::string_view::npos) return false;
   unsigned char bits = 0;
   for (const char byte : line) bits |= static_cast<unsigned char>(byte);
@@ -22,8 +24,6 @@ bool is_text(std::string_view line) {
   }
   return true;
 }
-
-}  // namespace
 
 LineReader::LineReader(const std::filesystem::path& file, const Location& named_at)
     : bytes_(file, named_at), buffer_(longest_line + 2), rest_(buffer_.data(), 0), where_(file.string(), 0) {
@@ -52,7 +52,7 @@ std::optional<std::string_view> LineReader::next() {
   rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
   if (line.size() == buffer_.size())
     throw BadInput(where_, "the line is longer than the limit of 1MB", "give each row a line");
-  if (!is_text(line)) {
+  if (!is_utf8_text(line)) {
     throw BadInput(where_, "this is not UTF-8 text: it may be Windows-1252, UTF-16, a workbook or an archive",
                    "save it as UTF-8, which a spreadsheet calls CSV UTF-8");
   }

@@ -9,6 +9,8 @@
 
 namespace brokersim {
 
+bool is_utf8_text(std::string_view line);
+
 /// Streams the lines of a user's UTF-8 file, plain or gzipped, without its byte order mark and line ends.
 class LineReader {
  public:

@@ -1,8 +1,10 @@
 #include "sim/files/row_splitter.hpp"
 
+#include "sim/files/table.hpp"
+
 namespace brokersim {
 
-RowSplitter::RowSplitter(char delimiter) {
+RowSplitter::RowSplitter(char delimiter) : delimiter_(delimiter) {
   csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
   csv_set_blk_size(&parser_, 1U << 16U);
@@ -10,13 +12,29 @@ RowSplitter::RowSplitter(char delimiter) {
 
 RowSplitter::State RowSplitter::add_line(std::string_view line) {
   if (ended_) {
+    cells_.clear();
+    // Most rows have no quotes, and libcsv would take longer than all else that is done with them.
+    if (line.find('"') == std::string_view::npos) return split_unquoted(line), State::whole;
     text_.clear();
     starts_.resize(1);
   }
-  if (!parse(line)) return State::stray_quote;
-  ended_ = false;
-  parse("\n");
-  return ended_ ? State::whole : State::inside_quotes;
+  const bool is_sound = parse(line);
+  if (is_sound) {
+    ended_ = false;
+    parse("\n");
+  }
+  if (is_sound && !ended_) return State::inside_quotes;
+  for (std::size_t cell = 0; cell + 1 < starts_.size(); ++cell)
+    cells_.push_back(
+        trimmed(std::string_view(text_).substr(starts_[cell], starts_[cell + 1] - starts_[cell])));
+  return is_sound ? State::whole : State::stray_quote;
+}
+
+void RowSplitter::split_unquoted(std::string_view line) {
+  for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+    end = line.find(delimiter_);
+    cells_.push_back(trimmed(line.substr(0, end)));
+  }
 }
 
 bool RowSplitter::parse(std::string_view text) {

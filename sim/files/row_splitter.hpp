@@ -19,19 +19,24 @@ class RowSplitter {
   RowSplitter& operator=(const RowSplitter&) = delete;
   ~RowSplitter() { csv_free(&parser_); }
 
-  /// Starts a row, or continues one that was left `inside_quotes`.
+  /// Starts a row, or continues one that was left `inside_quotes`. The cells may point into `line`.
   State add_line(std::string_view line);
 
-  [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-  [[nodiscard]] std::string_view operator[](std::size_t cell) const {
-    return {text_.data() + starts_[cell], starts_[cell + 1] - starts_[cell]};
-  }
+  [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  /// Without quotes or the spaces around it.
+  [[nodiscard]] std::string_view operator[](std::size_t cell) const { return cells_[cell]; }
   /// Whether this cell and all after it are empty.
-  [[nodiscard]] bool empty_from(std::size_t cell) const { return starts_[cell] == text_.size(); }
+  [[nodiscard]] bool empty_from(std::size_t cell) const {
+    while (cell < size() && cells_[cell].empty()) ++cell;
+    return cell == size();
+  }
 
  private:
+  void split_unquoted(std::string_view line);
   bool parse(std::string_view text);
 
+  char delimiter_;
+  std::vector<std::string_view> cells_;
   csv_parser parser_{};
   std::string text_;
   std::vector<std::size_t> starts_{0};

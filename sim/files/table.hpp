@@ -32,7 +32,7 @@ class Table {
 
   /// Moves to the next row that is not empty, or returns false at the end.
   virtual bool next() = 0;
-  /// Without quotes. Valid until `next`.
+  /// Without quotes or the spaces around it. Valid until `next`.
   [[nodiscard]] virtual std::string_view cell(std::size_t column) const = 0;
   /// Whether the file itself says that the cell is text, as JSON does.
   [[nodiscard]] virtual bool is_string(std::size_t /*column*/) const { return false; }

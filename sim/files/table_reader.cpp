@@ -30,7 +30,8 @@ struct Likeness {
 
 Likeness likeness(std::string_view line, char delimiter, const std::vector<std::string>& expected) {
   RowSplitter row(delimiter);
-  row.add_line(line);  // the cells before a stray quote count, so that a header with one is reported
+  // The cells before a stray or open quote count, so that a header with one is read or reported.
+  if (row.add_line(line) == RowSplitter::State::inside_quotes) row.add_line("\"");
   Likeness found;
   std::vector<std::string> keys;
   for (std::size_t cell = 0; cell < std::min(row.size(), Table::most_columns); ++cell) {
@@ -93,7 +94,7 @@ TableReader::~TableReader() = default;
 void TableReader::read_header() {
   read_row();
   for (std::size_t cell = 0; cell < row_->size(); ++cell) {
-    const std::string_view name = trimmed((*row_)[cell]);
+    const std::string_view name = (*row_)[cell];
     if (name.empty()) continue;
     if (const auto earlier = find(name)) {
       throw BadInput(
@@ -137,8 +138,6 @@ bool TableReader::next() {
   return true;
 }
 
-std::string_view TableReader::cell(std::size_t column) const {
-  return trimmed((*row_)[columns()[column].cell]);
-}
+std::string_view TableReader::cell(std::size_t column) const { return (*row_)[columns()[column].cell]; }
 
 }  // namespace brokersim

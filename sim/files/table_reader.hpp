@@ -16,7 +16,6 @@ class TableReader final : public Table {
   ~TableReader() override;
 
   bool next() override;
-  /// Without the spaces around it.
   [[nodiscard]] std::string_view cell(std::size_t column) const override;
   [[nodiscard]] char delimiter() const override { return delimiter_; }
 

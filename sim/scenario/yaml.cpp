@@ -7,12 +7,15 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 #include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include "sim/files/line_reader.hpp"
 #include "sim/scenario/limits.hpp"
 
 namespace brokersim::loading {
@@ -45,10 +48,23 @@ std::string syntax_remedy(std::string_view text) {
   const auto holds = [&](std::string_view part) { return text.find(part) != text.npos; };
   if (holds("\n\t") || holds(" \t")) return "the file has tabs; indent with spaces";
   if (holds("\u00A0")) return "the file has no-break spaces; replace them with plain ones";
-  if (holds("\r") && !holds("\n")) return "the lines end in CR alone; save the file with LF or CRLF";
   return "check the indentation, close each bracket and quote, and put in quotes any text that starts with "
          "`*` "
          "or holds `: `, `{` or `,`";
+}
+
+/// The text as yaml-cpp needs it. It does not end a line at a lone CR, takes any bytes for UTF-8, and lets an
+/// unclosed quote swallow the rest of a file that ends in a line break.
+std::string tidied(const std::string& written, Location where) {
+  if (written.find('\0') != std::string::npos) return written;  // UTF-16, which it decodes
+  std::string text = absl::StrReplaceAll(written, {{"\r\n", "\n"}, {"\r", "\n"}});
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    if (!is_utf8_text({line.data(), line.size()}))
+      throw BadInput(where, "this is not UTF-8 text: it may be Windows-1252", "save the file as UTF-8");
+    if (where.line > 0) ++where.line;
+  }
+  text.resize(text.find_last_not_of(" \t\n") + 1);
+  return text;
 }
 
 std::size_t total_weight(const Node& node) {
@@ -247,12 +263,10 @@ std::string emitted(const Node& node, YAML::EMITTER_MANIP style) {
 
 }  // namespace
 
-Node YamlParser::parse(const std::string& text, const Location& start) {
+Node YamlParser::parse(const std::string& written, const Location& start) {
+  const std::string text = tidied(written, start);
   check_brackets(text, start);
-  // yaml-cpp lets an unclosed quote swallow the rest of a file that ends in a line break.
-  const std::size_t end = text.find_last_not_of(" \t\r\n") + 1;
-  std::istringstream stream(end > 0 && text[end - 1] == '\0' ? text
-                                                             : text.substr(0, end));  // UTF-16 stays whole
+  std::istringstream stream(text);
   TreeBuilder builder(start, problems_, aliased_);
   try {
     YAML::Parser parser(stream);

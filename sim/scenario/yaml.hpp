@@ -14,7 +14,7 @@ class YamlParser {
   explicit YamlParser(std::vector<Problem>& problems) : problems_(problems) {}
 
   /// Where `start` has line 0, so has every node: the text is part of a command line.
-  Node parse(const std::string& text, const Location& start);
+  Node parse(const std::string& written, const Location& start);
 
  private:
   std::vector<Problem>& problems_;

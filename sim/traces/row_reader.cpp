@@ -45,10 +45,20 @@ Duration written_time(std::string_view digits, Duration unit) {
 }  // namespace
 
 void RowReader::read(TraceRow& row) {
+  read_fields(layout_.names, row);
+  std::swap(row.properties, message_.properties);
+}
+
+Duration RowReader::check() {
+  read_fields(layout_.checked_names, checked_);
+  return checked_.offset;
+}
+
+void RowReader::read_fields(const std::vector<TraceLayout::Name>& names, TraceRow& row) {
   if (table_.columns().size() != layout_.columns.size())
     throw BadInput(table_.where(), "the columns have changed", "leave the file unchanged while it is in use");
   message_.properties.clear();
-  for (const auto& [name, column] : layout_.names) {
+  for (const auto& [name, column] : names) {
     Value value = read_cell(table_, column, layout_.types[column].type);
     if (!std::holds_alternative<Null>(value)) message_.properties.set(name, std::move(value));
   }
@@ -58,7 +68,6 @@ void RowReader::read(TraceRow& row) {
   read_text(layout_.category, row.category);
   read_text(layout_.session_id, row.session_id);
   read_text(layout_.to, destination_);
-  std::swap(row.properties, message_.properties);
 }
 
 Duration RowReader::time() const {

@@ -15,10 +15,13 @@ class RowReader {
 
   /// Fills all but `destination`. The `offset` is the time as recorded.
   void read(TraceRow& row);
+  /// Finds the faults that `read` would, and returns the time as recorded.
+  Duration check();
   /// What `to` gives for the row last read.
   [[nodiscard]] const std::string& destination() const { return destination_; }
 
  private:
+  void read_fields(const std::vector<TraceLayout::Name>& names, TraceRow& row);
   [[nodiscard]] Duration time() const;
   [[nodiscard]] std::optional<Bytes> size() const;
   void read_text(const TraceField& field, std::string& text) const;
@@ -29,6 +32,7 @@ class RowReader {
   const TraceLayout& layout_;
   const Table& table_;
   Message message_;
+  TraceRow checked_;
   std::string destination_;
   mutable Random random_{Seed{}, "trace", "newid"};
 };

@@ -72,9 +72,7 @@ struct Plan {
   void for_each_row(const std::function<bool(const Table&, const RowReader&, Duration)>& use) const {
     const std::unique_ptr<Table> table = layout.open();
     RowReader reader(layout, *table);
-    for (TraceRow row; table->next();) {
-      reader.read(row);
-      if (!use(*table, reader, row.offset)) return;
+    while (table->next() && use(*table, reader, reader.check())) {
     }
   }
 

@@ -116,6 +116,13 @@ TraceLayout::TraceLayout(const TraceSpec& spec, std::uint64_t rows)
     if (const auto column = table->find(name.spelling())) add_name(*this, name, *column);
   }
   refuse_text(*this, spec);
+  std::ranges::copy_if(names, std::back_inserter(checked_names), [&](const Name& each) {
+    const auto needs_it = [&](const TraceField* field) {
+      return !field->column && std::ranges::count(read_by(*field), each.name) > 0;
+    };
+    return types[each.column].type != CellType::text ||
+           std::ranges::any_of(std::array{&category, &session_id, &to}, needs_it);
+  });
 }
 
 std::unique_ptr<Table> TraceLayout::open() const {

@@ -31,7 +31,8 @@ struct TraceLayout {
   bool is_json_lines = false;
   std::vector<Column> columns;
   std::vector<ColumnType> types;
-  std::vector<Name> names;  ///< the properties that a row gives
+  std::vector<Name> names;          ///< the properties that a row gives
+  std::vector<Name> checked_names;  ///< those that can be wrong, or that the expressions below need
   TimeUnit unit;
   TraceField time, size, category, session_id, to;
 };

@@ -499,5 +499,10 @@ TEST(Scenario, EveryKeyIsInTheReference) {
   expect_documented(loading::scenario_keys().keys(), reference);
 }
 
+TEST(ScenarioText, EndsLinesAtALoneCrAndRefusesWindows1252) {
+  EXPECT_THAT(paths(load("# from a Mac\rqueues:\r  a: {}\r  b: {}\r")), ElementsAre("a", "b"));
+  expect_refused("queues: {a: {}}\r\ndescription: caf\xE9\r\n", "s.yaml:2: this is not UTF-8 text");
+}
+
 }  // namespace
 }  // namespace brokersim

@@ -173,7 +173,7 @@ TEST_F(TraceFile, SettlesTheOrderOfDayAndMonth) {
 TEST_F(TraceFile, ReadsJsonLines) {
   const auto rows = replay(
       "\xEF\xBB\xBF"
-      R"({"time": "2026-03-02T09:00:01Z", "order": {"id": "7", "paid": true}, "kb": 2, "tags": [1, {"a": []}]})"
+      R"({"time": "2026-03-02T09:00:01Z", "order": {"id": " 7 ", "paid": true}, "kb": 2, "tags": [1, {"a": []}]})"
       "\r\n\r\n"
       R"({"kb": 0.5, "order": null, "Time": "2026-03-02T09:00:00Z", "name": "Zo\u00eb \"Z\""})");
   ASSERT_THAT(each(rows, &TraceRow::offset), ElementsAre(0s, 1s));
