@@ -26,7 +26,7 @@ bool is_utf8_text(std::string_view line) {
 }
 
 LineReader::LineReader(const std::filesystem::path& file, const Location& named_at)
-    : bytes_(file, named_at), buffer_(longest_line + 2), rest_(buffer_.data(), 0), where_(file.string(), 0) {
+    : bytes_(file, named_at), buffer_(longest_line + 2), where_(file.string(), 0) {
   refill();
   if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
   // Spreadsheets on a Mac can end lines with CR alone.
@@ -35,7 +35,7 @@ LineReader::LineReader(const std::filesystem::path& file, const Location& named_
 }
 
 bool LineReader::refill() {
-  std::memmove(buffer_.data(), rest_.data(), rest_.size());
+  if (!rest_.empty()) std::memmove(buffer_.data(), rest_.data(), rest_.size());
   const std::size_t added = bytes_.read(std::span(buffer_).subspan(rest_.size()));
   rest_ = {buffer_.data(), rest_.size() + added};
   return added > 0;

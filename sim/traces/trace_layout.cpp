@@ -69,14 +69,14 @@ bool needs_number(const sql::Filter& filter, PropertyName name) {
 /// Elsewhere in the scenario a name may mean another producer's property, so there a column that is all text
 /// proves no fault.
 void refuse_text(const TraceLayout& layout, const TraceSpec& spec) {
-  for (const auto& [name, column] : layout.names) {
-    const ColumnType& type = layout.types[column];
+  for (const TraceLayout::Name& each : layout.names) {
+    const ColumnType& type = layout.types[each.column];
     if (type.type != CellType::text) continue;
-    const auto has_it = [name = name](const auto& list) { return std::ranges::count(list, name) > 0; };
-    const auto tests_it = [name = name](const sql::Filter& filter) { return needs_number(filter, name); };
+    const auto has_it = [&](const auto& list) { return std::ranges::count(list, each.name) > 0; };
+    const auto tests_it = [&](const sql::Filter& filter) { return needs_number(filter, each.name); };
     if (has_it(read_by(layout.time)) || has_it(read_by(layout.size)) ||
         (type.has_numbers && (has_it(spec.numbers) || std::ranges::any_of(spec.filters, tests_it)))) {
-      throw BadInput({why_text(layout.columns[column].name, type)});
+      throw BadInput({why_text(layout.columns[each.column].name, type)});
     }
   }
 }
