@@ -105,6 +105,39 @@ Found hot_session(const Case& at) {
                   at.consumer_key("processing"))};
 }
 
+Found receive_refused(const Case& at) {
+  const Client* client = at.seen.refused_consumer;
+  const Error error = at.seen.receive_error;
+  const std::int64_t waiting = at.tally.remaining[MessageState::active];
+  if (client == nullptr || waiting == 0 || is_transient(error)) return {};
+  for (const Client* each : at.consumers) {
+    if (at.run.watch[*each].last_start > at.seen.last_refused_receive) return {};
+  }
+  return Finding{
+      FindingKind::receive_refused,
+      fmt::format("The broker refused to let {} receive, with {}, and the run ended with {} waiting.",
+                  client->group, name_of(error), counted(waiting, "message")),
+      {{"waiting", waiting}, {"last_refusal", seconds(at.seen.last_refused_receive)}},
+      error == Error::unauthorized_access
+          ? fmt::format("Add listen to {}.", key_of(*client, "rights"))
+          : fmt::format("Check {}, {} and what the timeline does to {}.", key_of(*client, "from"),
+                        at.key("status"), at.facts.path)};
+}
+
+std::pair<std::string_view, std::string> cause_and_cure_of_stall(const Case& at, const Client& stalled,
+                                                                 bool is_running) {
+  if (is_running)
+    return {"Its handlers have not returned", "Put a bound on " + key_of(stalled, "processing")};
+  if (stalled.presence == Presence::away)
+    return {"It paused or crashed and did not come back", "Give the pause or crash a lasting, or resume it"};
+  if (at.seen.ignored > 0)
+    return {"A client goes silent once it holds too many unsettled messages",
+            fmt::format("Settle every message in {}, or raise {}", key_of(stalled, "handler"),
+                        key_of(stalled, "max_unsettled"))};
+  return {"The broker gave it nothing, as happens while receiving is disabled",
+          fmt::format("Check {}, in the timeline too, and {}", at.key("status"), key_of(stalled, "rights"))};
+}
+
 Found stalled_consumer(const Case& at) {
   Time last_start = Time::min();
   std::int64_t running = 0;
@@ -115,22 +148,20 @@ Found stalled_consumer(const Case& at) {
     last_start = std::max(last_start, activity.last_start);
     running += activity.running;
     waiting -= activity.running * client->batch;
-    if (client->presence != Presence::stopped && activity.last_start != Time::min()) stalled = client;
+    const bool should_receive = activity.last_start != Time::min()
+                                    ? client->presence != Presence::stopped
+                                    : client->presence == Presence::receiving && !at.run.results.unfinished &&
+                                          at.tally[Count::deliveries] == 0;
+    if (should_receive) stalled = client;
   }
-  if (stalled == nullptr || waiting <= 0 || at.seen.last_refused_receive >= last_start ||
+  if (stalled == nullptr || waiting <= 0 ||
+      (at.seen.receive_error != Error::none && at.seen.last_refused_receive >= last_start) ||
       at.facts.forward_to != EntityId::none)
     return {};
+  last_start = std::max(last_start, Time{});
   const Duration quiet = at.run.history.now - last_start;
   if (at.run.results.unfinished && quiet < 5min) return {};
-  const auto [cause, cure] =
-      running > 0
-          ? std::pair("Its handlers have not returned", "Put a bound on " + key_of(*stalled, "processing"))
-      : stalled->presence == Presence::away
-          ? std::pair("It paused or crashed and did not come back",
-                      std::string("Give the pause or crash a lasting, or resume it"))
-          : std::pair("A client goes silent once it holds too many unsettled messages",
-                      fmt::format("Settle every message in {}, or raise {}", key_of(*stalled, "handler"),
-                                  key_of(*stalled, "max_unsettled")));
+  const auto [cause, cure] = cause_and_cure_of_stall(at, *stalled, running > 0);
   return Finding{
       FindingKind::stalled_consumer,
       fmt::format("{} started no handler after {}, with no error, and left {} waiting. {}.", stalled->group,
@@ -139,11 +170,39 @@ Found stalled_consumer(const Case& at) {
       cure + "."};
 }
 
+/// Why the consumers do not keep up, as far as the run shows it.
+std::string cure_for_consumers(const Case& at) {
+  if (receive_refused(at) || stalled_consumer(at))
+    return "Get the consumer to receive, as the finding above says";
+  const std::string more = fmt::format(
+      "raise {} or {}", at.consumer_key("instances"),
+      at.consumer_key(at.facts.requires_session ? "max_concurrent_sessions" : "max_concurrent_calls"));
+  if (at.tally[Count::throttled] > 0) return "Cure the throttling first, and only then " + more;
+  const bool is_idle = 2 * at.seen.busy_call_seconds < at.seen.call_seconds;
+  if (is_idle) {
+    const Trend::Growth span = at.seen.trend->span();
+    // Work is in nanoseconds on Premium. Standard's credits come to next to nothing here.
+    const double units = span.per_second(std::llround(span.to.work - span.from.work)) / 1e9;
+    if (units >= 0.9)
+      return fmt::format(
+          "Handlers were mostly idle while the namespace did the work of {:.1f} messaging units. If that is "
+          "all it has, raise namespace.messaging_units; otherwise {}",
+          units, more);
+  }
+  if (is_idle && !at.facts.requires_session)
+    return fmt::format(
+        "Handlers were mostly idle, so unless another finding holds the consumer back, look at its latency "
+        "and link, {} and, on Premium, namespace.messaging_units",
+        at.consumer_key("prefetch_count"));
+  return fmt::format(
+      "Unless another finding holds the consumer back, {}. If its handlers use cpu, the cores of its host "
+      "may be the limit instead",
+      more);
+}
+
 /// What is piling up, and what to do about it.
-std::pair<std::string_view, std::string> describe_pile(const Record& run, EntityId id,
-                                                       std::optional<MessageState> state) {
-  const EntityFacts& facts = run.history[id];
-  const auto consumers = run.consumers_of(id);
+std::pair<std::string_view, std::string> describe_pile(const Case& at, std::optional<MessageState> state) {
+  const auto& [run, id, facts, tally, seen, consumers] = at;
   if (!state) return {"session state", "Clear each session's state when the session ends (SESS-16)"};
   if (state == MessageState::scheduled)
     return {"scheduled messages",
@@ -161,11 +220,12 @@ std::pair<std::string_view, std::string> describe_pile(const Record& run, Entity
     return {"messages that no consumer receives",
             fmt::format("Add a consumer with from: {}, delete it, or set {}", facts.path,
                         run.key_of(id, "default_message_time_to_live"))};
-  return {"messages waiting for a consumer",
-          fmt::format("Unless another finding holds the consumer back, raise {} or {}",
-                      key_of(*consumers.front(), "instances"),
-                      key_of(*consumers.front(),
-                             facts.requires_session ? "max_concurrent_sessions" : "max_concurrent_calls"))};
+  if (seen.ignored > 0 && seen.trend &&
+      2 * seen.ignored >= seen.trend->span().to.waiting[MessageState::active])
+    return {"messages that handlers leave unsettled, each locked until its lock runs out",
+            fmt::format("Settle every message in {}, with retry_later for a passing fault, or lower {}",
+                        at.consumer_key("handler"), at.key("lock_duration"))};
+  return {"messages waiting for a consumer", cure_for_consumers(at)};
 }
 
 Found quota_full(const Case& at) {
@@ -174,7 +234,7 @@ Found quota_full(const Case& at) {
   if (!seen.filler || seen.filler->entity != at.id) return {};
   const Bytes quota = at.run.history[top].max_size;
   const double share = static_cast<double>(seen.filler->size.count) / static_cast<double>(quota.count);
-  const auto [pile, cure] = describe_pile(at.run, at.id, seen.filler->state);
+  const auto [pile, cure] = describe_pile(at, seen.filler->state);
   return Finding{FindingKind::quota_full,
                  fmt::format("{} was full at {} and refused {} (QUOTA-1). Of its {}, {} held {}: {}.",
                              at.run.history[top].path, approximately(seen.full_at.time_since_epoch()),
@@ -185,6 +245,16 @@ Found quota_full(const Case& at) {
                   {"share_of_quota", share},
                   {"max_size", quota.count}},
                  fmt::format("{}. Raising {} buys time.", cure, at.run.key_of(top, "max_size"))};
+}
+
+/// The share of the sends in the trend's span that is new load, and not the producers catching up.
+double share_of_new_load(const Record& run, EntityId top) {
+  if (!run.watch[top].trend) return 1;
+  const auto [from, to] = run.watch[top].trend->span();
+  const std::int64_t caught_up = from.unsent - to.unsent;
+  const std::int64_t sent = to.sent - from.sent;
+  return caught_up > 0 && caught_up < sent ? 1 - static_cast<double>(caught_up) / static_cast<double>(sent)
+                                           : 1;
 }
 
 /// From the start of the run, if everything that shares the quota goes on as it did.
@@ -198,6 +268,7 @@ double seconds_until_full(const Record& run, EntityId top, Time measured_at) {
     if (span.to.stored > span.from.stored)
       per_second += span.per_second((span.to.stored - span.from.stored).count);
   }
+  per_second *= share_of_new_load(run, top);
   const double room = std::max(0.0, static_cast<double>(run.history[top].max_size.count) - stored);
   return per_second > 0 ? seconds(measured_at) + room / per_second : seconds(forever);
 }
@@ -212,8 +283,9 @@ Found growing_backlog(const Case& at) {
     const bool awaits_consumer =
         state == MessageState::active && !(is_sub_queue(at.facts.role) && at.consumers.empty());
     if (!awaits_consumer && full_at > seconds(quota_horizon)) continue;
-    const double rate = span.per_second(span.to.waiting[state] - span.from.waiting[state]);
-    const auto [pile, cure] = describe_pile(at.run, at.id, state);
+    const double rate =
+        share_of_new_load(at.run, top) * span.per_second(span.to.waiting[state] - span.from.waiting[state]);
+    const auto [pile, cure] = describe_pile(at, state);
     return Finding{
         FindingKind::growing_backlog,
         fmt::format("It grew by {} while the load lasted, to {}: {}. At that rate the {} of {} is full {} "
@@ -225,6 +297,27 @@ Found growing_backlog(const Case& at) {
         cure + "."};
   }
   return {};
+}
+
+Found backlog_at_senders(const Case& at) {
+  const Symptoms& seen = at.seen;
+  if (!seen.trend || !seen.trend->grows_at_senders() || !at.run.watch.load_was_sustained()) return {};
+  const Trend::Growth span = seen.trend->span();
+  const double rate = span.per_second(span.to.unsent - span.from.unsent);
+  const bool is_known = seen.producer != nullptr && !seen.has_several_producers;
+  return Finding{
+      FindingKind::growing_backlog,
+      fmt::format("Messages were created faster than they could be sent. Those still at the sender, where no "
+                  "count of the broker's shows them, grew by {} while the load lasted, to {}.",
+                  describe(rate, Unit::per_second),
+                  describe(static_cast<double>(span.to.unsent), Unit::count)),
+      {{"growth_per_second", rate}, {"unsent", span.to.unsent}},
+      at.tally[Count::throttled] > 0
+          ? "Cure the throttling, which keeps sends waiting for a retry."
+          : fmt::format("If {} is set, raise it or send in batches, as each send takes a round trip of "
+                        "latency. Otherwise look at the bandwidth of the link of the producer's host and, on "
+                        "Premium, at namespace.messaging_units.",
+                        is_known ? key_of(*seen.producer, "max_in_flight") : "a producer's max_in_flight")};
 }
 
 /// The like queues or topics that cost the most, and their work.
@@ -287,8 +380,9 @@ Found check_throttling(const Record& run) {
 }
 
 std::span<const Check> capacity_checks() {
-  static constexpr std::array checks{hoarding,         idle_session_slots, starved_sessions, hot_session,
-                                     stalled_consumer, quota_full,         growing_backlog};
+  static constexpr std::array checks{hoarding,    idle_session_slots, starved_sessions,
+                                     hot_session, receive_refused,    stalled_consumer,
+                                     quota_full,  growing_backlog,    backlog_at_senders};
   return checks;
 }
 

@@ -16,6 +16,8 @@ enum class FindingKind : std::uint8_t {
   rule_never_matched,
   buffer_lost,
   expired,
+  entity_deleted,
+  rule_error,
   stranded_deferred,
   default_rule_leak,
   forwarding_failed,
@@ -27,6 +29,7 @@ enum class FindingKind : std::uint8_t {
   idle_session_slots,
   starved_sessions,
   hot_session,
+  receive_refused,
   stalled_consumer,
   throttling,
   quota_full,
@@ -38,15 +41,15 @@ enum class FindingKind : std::uint8_t {
 };
 constexpr auto names(FindingKind /*unused*/) {
   return spelled("swallowed_retry", "unrouted", "rule_never_matched", "buffer_lost", "expired",
-                 "stranded_deferred", "default_rule_leak", "forwarding_failed", "endless_redelivery",
-                 "prefetch_lock_expiry", "lock_too_short", "rapid_abandon", "hoarding", "idle_session_slots",
-                 "starved_sessions", "hot_session", "stalled_consumer", "throttling", "quota_full",
-                 "growing_backlog", "order_broken", "order_not_guaranteed", "unfinished",
-                 "nothing_processed");
+                 "entity_deleted", "rule_error", "stranded_deferred", "default_rule_leak",
+                 "forwarding_failed", "endless_redelivery", "prefetch_lock_expiry", "lock_too_short",
+                 "rapid_abandon", "hoarding", "idle_session_slots", "starved_sessions", "hot_session",
+                 "receive_refused", "stalled_consumer", "throttling", "quota_full", "growing_backlog",
+                 "order_broken", "order_not_guaranteed", "unfinished", "nothing_processed");
 }
 static_assert(count_of<FindingKind> == index_of(FindingKind::nothing_processed) + 1);
 
-constexpr bool is_loss(FindingKind kind) { return kind <= FindingKind::expired; }
+constexpr bool is_loss(FindingKind kind) { return kind <= FindingKind::rule_error; }
 
 /// Which findings a run can have. A script does odd things on purpose, so only its losses are reported.
 enum class Scrutiny : std::uint8_t { everything, losses };

@@ -99,6 +99,30 @@ Found expired(const Case& at) {
                   at.key("dead_lettering_on_message_expiration"))};
 }
 
+Found entity_deleted(const Case& at) {
+  const std::int64_t count = lost(at, Loss::entity_deleted);
+  if (count == 0) return {};
+  return Finding{
+      FindingKind::entity_deleted,
+      fmt::format("It was deleted with {} in it, unprocessed and not dead-lettered.",
+                  counted(count, "message")),
+      {{"lost", count}},
+      fmt::format(
+          "Receive its messages before it goes. If nothing deleted it on purpose, raise or remove {}.",
+          at.key("auto_delete_on_idle"))};
+}
+
+Found rule_error(const Case& at) {
+  const std::int64_t count = lost(at, Loss::rule_error);
+  if (count == 0) return {};
+  return Finding{FindingKind::rule_error,
+                 fmt::format("A rule failed with an error on {}, dropped with no trace (RULE-8).",
+                             counted(count, "message")),
+                 {{"lost", count}},
+                 fmt::format("Correct {}. Set {} to keep the messages on which a rule fails.",
+                             at.key("rules"), at.key("dead_lettering_on_filter_evaluation_exceptions"))};
+}
+
 Found stranded_deferred(const Case& at) {
   const std::int64_t count = at.tally.remaining[MessageState::deferred] - at.seen.reminders;
   const bool may_be_fetched =
@@ -111,8 +135,12 @@ Found stranded_deferred(const Case& at) {
                   "never expires by itself, and holds its quota for ever (DEF-10).",
                   counted(count, "deferred message"), approximately(age)),
       {{"deferred", count}, {"oldest_age", seconds(age)}},
-      fmt::format("Set {}, or give the handler's defer a fetch_after, or its wait_for a timeout.",
-                  at.consumer_key("recover_deferred_every"))};
+      fmt::format(
+          "{}For a handler's defer, give it a fetch_after or set {}.",
+          at.run.results.has_categories
+              ? "If a wait_for holds them, give it a timeout: nothing else ends a wait that is never met. "
+              : "",
+          at.consumer_key("recover_deferred_every"))};
 }
 
 Found default_rule_leak(const Case& at) {
@@ -245,9 +273,30 @@ Found lock_too_short(const Case& at) {
                   batches ? " to 1" : "", or_longer_lock(at))};
 }
 
+Found abandoned_for_failed_sends(const Case& at) {
+  const Symptoms& seen = at.seen;
+  const std::string& to = at.run.history[seen.failed_destination].path;
+  return Finding{
+      FindingKind::rapid_abandon,
+      fmt::format("{} by handlers failed, the last to {} with {}. Such a handler abandons its message, which "
+                  "used up all {} deliveries of {} (CLI-3, DC-6).",
+                  counted(seen.failed_sends, "send"), to, name_of(seen.send_error), seen.abandons,
+                  counted(seen.abandoned_to_death, "message")),
+      {{"dead_lettered", seen.abandoned_to_death},
+       {"deliveries", seen.abandons},
+       {"shortest_life", seconds(seen.shortest_life)},
+       {"failed_sends", seen.failed_sends}},
+      seen.send_error == Error::messaging_entity_disabled
+          ? fmt::format("Set {} to active.", at.run.key_of(seen.failed_destination, "status"))
+      : seen.send_error == Error::unauthorized_access
+          ? fmt::format("Add send to {}.", at.consumer_key("rights"))
+          : fmt::format("Cure what makes {} refuse the send in {}.", to, at.consumer_key("handler"))};
+}
+
 Found rapid_abandon(const Case& at) {
   const Symptoms& seen = at.seen;
   if (seen.abandoned_to_death == 0) return {};
+  if (2 * seen.failed_sends >= seen.abandoned_to_death * seen.abandons) return abandoned_for_failed_sends(at);
   return Finding{
       FindingKind::rapid_abandon,
       fmt::format("Abandoning used up all {} deliveries of {}, one within {} of its arrival. An abandoned "
@@ -265,10 +314,11 @@ Found rapid_abandon(const Case& at) {
 }  // namespace
 
 std::span<const Check> message_checks() {
-  static constexpr std::array checks{swallowed_retry,      unrouted,          rule_never_matched,
-                                     buffer_lost,          expired,           stranded_deferred,
-                                     default_rule_leak,    forwarding_failed, endless_redelivery,
-                                     prefetch_lock_expiry, lock_too_short,    rapid_abandon};
+  static constexpr std::array checks{
+      swallowed_retry,   unrouted,          rule_never_matched, buffer_lost,
+      expired,           entity_deleted,    rule_error,         stranded_deferred,
+      default_rule_leak, forwarding_failed, endless_redelivery, prefetch_lock_expiry,
+      lock_too_short,    rapid_abandon};
   return checks;
 }
 

@@ -57,6 +57,14 @@ void Watch::begin(Time now) {
   marks_.fill(now);
 }
 
+void Watch::sample_creation(const Event& event) {
+  first_created_ == never ? begin(event.time) : sample(event.time);
+  if (event.entity == EntityId::none) return;
+  Symptoms& seen = at(event.entity);
+  seen.has_several_producers |= seen.producer != nullptr && seen.producer != event.client;
+  seen.producer = event.client;
+}
+
 void Watch::count_crews() {
   crews_.assign(history_.entities.size(), {});
   add_clients();
@@ -67,6 +75,7 @@ void Watch::count_crews() {
     const bool is_receiving = client.presence == Presence::receiving;
     crew.running += activity.running;
     crew.in_handlers += activity.running * client.batch;
+    if (is_receiving) crew.calls += client.calls * std::max<std::int64_t>(client.session_slots, 1);
     if (is_receiving) crew.slots += client.session_slots;
     if (client.session_slots > 0) continue;
     if (is_receiving && activity.running == 0 && activity.buffered == 0) ++crew.idle;
@@ -87,7 +96,7 @@ void Watch::sample(Time now) {
   count_crews();
   for (std::uint32_t id = 0; id < crews_.size(); ++id) {
     const Crew& crew = crews_[id];
-    if (is_loaded) add_to_trend(EntityId{id}, last_created_, is_mark);
+    if (is_loaded) add_to_trend(EntityId{id}, last_created_, span, is_mark);
     if (const auto& sessions = (*this)[EntityId{id}].sessions)
       sessions->sample(span, crew.running, crew.slots);
     if (crew.hoard == 0 || crew.idle == 0) continue;
@@ -109,17 +118,27 @@ void Watch::sample(Time now) {
   next_sample_ = later(now, std::max<Duration>((now - first_created_) / steps, Duration{1s} / steps));
 }
 
-void Watch::add_to_trend(EntityId entity, Time time, bool is_mark) {
+void Watch::add_to_trend(EntityId entity, Time time, double span, bool is_mark) {
   const auto tally = tallies_.find(entity);
-  if (!tally || (!(*this)[entity].trend && tally->stock.total() < 5)) return;
-  std::unique_ptr<Trend>& trend = at(entity).trend;
+  if (!tally) return;
+  const std::int64_t sent = (*tally)[Count::sent];
+  // Handlers' sends count as sent too, so this can be too low.
+  const std::int64_t unsent = std::max<std::int64_t>(
+      0, (*tally)[Count::created] - sent - (*tally)[Count::send_failed] - (*this)[entity].bundled);
+  if (!(*this)[entity].trend && tally->stock.total() < 5 && unsent < 5) return;
+  Symptoms& seen = at(entity);
+  const Crew& crew = crews_[index_of(entity)];
+  std::unique_ptr<Trend>& trend = seen.trend;
   if (!trend) trend = std::make_unique<Trend>(marks_);
-  Trend::Point point{time, tally->stock, tally->stored,
-                     (*tally)[Count::enqueued] + tally->stock[MessageState::scheduled]};
+  Trend::Point point{
+      time, tally->stock, tally->stored, (*tally)[Count::enqueued] + tally->stock[MessageState::scheduled],
+      sent, unsent,       all_work_};
   std::int64_t& active = point.waiting[MessageState::active];
-  active -=
-      std::clamp<std::int64_t>(crews_[index_of(entity)].in_handlers, 0, std::max<std::int64_t>(active, 0));
+  active -= std::clamp<std::int64_t>(crew.in_handlers, 0, std::max<std::int64_t>(active, 0));
   trend->add(point, is_mark);
+  if (active < 5) return;
+  seen.call_seconds += span * static_cast<double>(crew.calls);
+  seen.busy_call_seconds += span * static_cast<double>(crew.running);
 }
 
 bool Watch::load_was_sustained() const {
@@ -153,6 +172,7 @@ void Watch::sent_at_risk(const Event& event) {
 
 void Watch::sent_bundle(const Event& event) {
   const std::vector<Message>& operations = *event.message->origin.operations;
+  at(event.entity).bundled += std::ssize(operations) - 1;
   if (operations.empty() || !operations.back().origin.category) return;
   Event last = event;
   last.message = &operations.back();
@@ -211,8 +231,7 @@ void Watch::record_uncommon(const Event& event) {
       dead_lettered(event);
       break;
     case EventKind::send_failed:
-      if (event.error == Error::quota_exceeded && event.entity != EntityId::none)
-        found_full(event.entity, event.time);
+      send_failed(event);
       break;
     case EventKind::throttled:
       ++entry_of(throttled_, event.detail);
@@ -221,8 +240,7 @@ void Watch::record_uncommon(const Event& event) {
       entry_of(overheads_, event.detail) += static_cast<double>(event.amount);
       break;
     case EventKind::refused:
-      if (event.detail == "receive" && event.entity != EntityId::none)
-        at(event.entity).last_refused_receive = event.time;
+      refused(event);
       break;
     case EventKind::empty_receive:
       if (event.client != nullptr) activity_of(*event.client).buffered = 0;
@@ -247,6 +265,26 @@ void Watch::record_uncommon(const Event& event) {
   just_abandoned_ = nullptr;
 }
 
+void Watch::send_failed(const Event& event) {
+  if (event.entity == EntityId::none) return;
+  if (event.error == Error::quota_exceeded) found_full(event.entity, event.time);
+  if (event.message != nullptr && event.message->origin.operations)
+    at(event.entity).bundled += std::ssize(*event.message->origin.operations) - 1;
+  if (event.client == nullptr || event.client->source == EntityId::none) return;
+  Symptoms& seen = at(event.client->source);
+  ++seen.failed_sends;
+  seen.send_error = event.error;
+  seen.failed_destination = event.entity;
+}
+
+void Watch::refused(const Event& event) {
+  if (event.detail != "receive" || event.entity == EntityId::none) return;
+  Symptoms& seen = at(event.entity);
+  seen.last_refused_receive = event.time;
+  seen.receive_error = event.error;
+  seen.refused_consumer = event.client;
+}
+
 void Watch::lock_expired(const Event& event) {
   Symptoms& seen = at(event.entity);
   const EntityFacts& entity = history_[event.entity];
@@ -264,6 +302,7 @@ void Watch::lock_expired(const Event& event) {
 void Watch::came_back(const Event& event) {
   NoteView note(event.copy->note);
   const Custody custody = note.custody();
+  if (custody == Custody::ignored) ++at(event.entity).ignored;
   const bool is_dead_letter = is_sub_queue(history_[event.entity].role);
   if (custody == Custody::buffered || (!is_dead_letter && event.kind != EventKind::lock_released)) return;
   note.add_free_return();
@@ -350,6 +389,7 @@ void Watch::remains(const Event& event) {
     ++at(event.entity).reminders;
     return;
   }
+  if (NoteView(event.copy->note).custody() == Custody::ignored) ++at(event.entity).ignored;
   if (event.copy->state == MessageState::deferred) {
     Time& oldest = at(event.entity).oldest_deferred;
     oldest = std::min(oldest, event.message->stamp.enqueued_time);

@@ -40,9 +40,21 @@ struct Symptoms {
   std::int64_t abandoned_to_death = 0;
   std::int64_t abandons = 0;         ///< of those
   Duration shortest_life = forever;  ///< of those
+  std::int64_t ignored = 0;          ///< deliveries that a handler left unsettled
   Time last_refused_receive = Time::min();
+  Error receive_error = Error::none;  ///< of that refusal
+  const Client* refused_consumer = nullptr;
   Counts failed_forwards;  ///< by reason
   std::string forwards_to;
+
+  // Sends by its consumers' handlers that failed for good.
+  std::int64_t failed_sends = 0;
+  Error send_error = Error::none;  ///< of the latest
+  EntityId failed_destination = EntityId::none;
+
+  std::int64_t bundled = 0;          ///< operations that needed no send of their own
+  const Client* producer = nullptr;  ///< as samples have it
+  bool has_several_producers = false;
 
   // Sends of messages with a category.
   std::int64_t overlapping_sends = 0;
@@ -61,6 +73,10 @@ struct Symptoms {
   std::optional<Filler> filler;  ///< when the queue or topic was first found full
   Time full_at;
   std::int64_t refused_as_full = 0;
+
+  // Its consumers' calls, while the load lasted and messages waited.
+  double call_seconds = 0;
+  double busy_call_seconds = 0;
 
   double hoarded_seconds = 0;
   double hoarded_message_seconds = 0;
@@ -105,7 +121,7 @@ class Watch {
 
   void created(const Event& event) {
     if (event.time > next_sample_) [[unlikely]]
-      first_created_ == never ? begin(event.time) : sample(event.time);
+      sample_creation(event);
     last_created_ = event.time;
   }
 
@@ -196,6 +212,7 @@ class Watch {
   struct Crew {
     std::int64_t running = 0;
     std::int64_t in_handlers = 0;  ///< messages, at most
+    std::int64_t calls = 0;
     std::int64_t slots = 0;
     std::int64_t idle = 0;  ///< instances
     std::int64_t hoard = 0;
@@ -216,7 +233,7 @@ class Watch {
 
   Symptoms& at(EntityId entity);
   [[gnu::noinline]] void add_clients();
-  [[gnu::noinline]] void begin(Time now);
+  [[gnu::noinline]] void sample_creation(const Event& event);
   [[gnu::noinline]] void sample(Time now);
   [[gnu::noinline]] void sent_at_risk(const Event& event);
   [[gnu::noinline]] void sent_bundle(const Event& event);
@@ -225,9 +242,12 @@ class Watch {
   [[gnu::noinline]] void left_buffer(const Event& event);
   [[gnu::noinline]] void forget_start(const Event& event);
 
+  void begin(Time now);
   void count_crews();
-  void add_to_trend(EntityId entity, Time time, bool is_mark);
+  void add_to_trend(EntityId entity, Time time, double span, bool is_mark);
   void list_families();
+  void send_failed(const Event& event);
+  void refused(const Event& event);
   void lock_expired(const Event& event);
   void came_back(const Event& event);
   void dead_lettered(const Event& event);

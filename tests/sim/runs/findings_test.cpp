@@ -198,6 +198,71 @@ std::vector<Fault> faults() {
        {"stalled_consumer", "growing_backlog"},
        {"\"waiting\": 90,", "consumers.c.max_unsettled"},
        {"consumers.c.handler.0.do=abandon"}},
+      {"no_listen_right",
+       line("", "rate: 1/s", "rights: [send]", "duration: 1m"),
+       {"receive_refused", "growing_backlog", "nothing_processed"},
+       {"UnauthorizedAccess", "consumers.c.rights", "Get the consumer to receive"},
+       {"consumers.c.rights=[listen]"}},
+      {"receive_disabled",
+       line("status: receive_disabled", ten, ""),
+       {"stalled_consumer", "nothing_processed"},
+       {"queues.q.status"},
+       {"queues.q.status=active"}},
+      {"receive_disabled_later",
+       line("", ten, "", "timeline: [{at: 4500ms, do: update, entity: q, status: receive_disabled}]"),
+       {"stalled_consumer"},
+       {"queues.q.status", "\"waiting\": 5,"},
+       {"timeline=[]"}},
+      {"entity_deleted",
+       topic("s: {}, idle: {auto_delete_on_idle: 5m}", "count: 40, rate: 0.1/s, start: 5s"),
+       {"entity_deleted"},
+       {"\"lost\": 30\n", "topics.t.subscriptions.idle.auto_delete_on_idle"},
+       {"consumers.c.from=t/*"}},
+      {"rule_error",
+       topic("s: {}, x: {rules: {r: 'k / 0 = 1'}, dead_lettering_on_filter_evaluation_exceptions: false}",
+             ten + ", properties: {k: 1}"),
+       {"rule_error"},
+       {"\"lost\": 10\n"},
+       {"topics.t.subscriptions.x.rules.r=k = 1"}},
+      {"busy_units",
+       line("", "rate: 4600/s", "max_concurrent_calls: 1000", "duration: 20s\nnamespace: {tier: premium}"),
+       {"growing_backlog"},
+       {"raise namespace.messaging_units"},
+       {"namespace.messaging_units=2"}},
+      {"busy_cores",
+       line("", "rate: 30/s", "host: h, cpu: 100ms, max_concurrent_calls: 16",
+            "duration: 1m\nplatform: {links: {w: {bandwidth: 1Gbps, latency: 0}}, hosts: {h: {link: w, "
+            "cores: 2}}}"),
+       {"growing_backlog"},
+       {"cores of its host"},
+       {"platform.hosts.h.cores=4"}},
+      {"locked_and_ignored",
+       line("", "rate: 1/s", "handler: [{when: 'sim.time < 200', do: ignore}]", "duration: 2m"),
+       {"growing_backlog"},
+       {"leave unsettled", "queues.q.lock_duration"},
+       {"consumers.c.handler.0.do=complete"}},
+      {"one_send_at_a_time",
+       line("", "rate: 20/s, max_in_flight: 1, latency: 50ms", "", "duration: 2m"),
+       {"growing_backlog"},
+       {"producers.p.max_in_flight", "\"unsent\""},
+       {"producers.p.max_in_flight=4"}},
+      {"thin_link",
+       line("", "rate: 200/s, host: h", "",
+            "duration: 30s\nplatform: {links: {w: {bandwidth: 1Mbps, latency: 1ms}}, hosts: {h: {link: w}}}"),
+       {"growing_backlog"},
+       {"bandwidth", "\"unsent\""},
+       {"platform.links.w.bandwidth=10Mbps"}},
+      {"endless_wait",
+       line("", ten + ", categories: k", "handler: [{wait_for: 'sim.index = 99'}]",
+            "categories: {k: {count: 1}}"),
+       {"stranded_deferred", "nothing_processed"},
+       {"If a wait_for holds them, give it a timeout"},
+       {"consumers.c.handler=[{do: complete}]"}},
+      {"failing_send",
+       line("}, r: {status: send_disabled", ten, "handler: [{send: r}]"),
+       {"rapid_abandon", "nothing_processed"},
+       {"\"failed_sends\": 100\n", "MessagingEntityDisabled", "queues.r.status"},
+       {"queues.r.status=active"}},
       {"management_calls",
        line("", "rate: 10/s", "",
             "duration: 30s\nnamespace: {tier: standard}\ntimeline: [{at: 5s, every: 1s, until: 15s, do: "
@@ -282,6 +347,24 @@ TEST(NoFindings, InHealthyScenarios) {
 TEST(NoFindings, ForABurstThatDrains) {
   EXPECT_THAT(simulate(line("", "count: 2000, rate: 100/s", "processing: 100ms", "duration: 10m")).findings,
               IsEmpty());
+}
+
+TEST(NoFindings, ForASawTooth) {
+  for (const std::string batch : {"50", "70", "100"}) {
+    EXPECT_THAT(
+        simulate(line("", "rate: 1/s, batch: " + batch, "processing: 900ms", "duration: 10m")).findings,
+        IsEmpty())
+        << batch;
+  }
+}
+
+TEST(TrueCause, NoBacklogGrowsFasterThanTheLoad) {
+  const std::string json =
+      run_on("run", line("", "rate: 600/s", "", "duration: 1m\nnamespace: {tier: standard}"), {"--json", "-"})
+          .out;
+  const std::string key = "\"growth_per_second\": ";
+  ASSERT_THAT(json, HasSubstr(key));
+  EXPECT_LE(std::stod(json.substr(json.find(key) + key.size())), 600);
 }
 
 TEST(NoFindings, ForABusyQueueThatKeepsUp) {
