@@ -8,7 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(BROKERSIM_CLI "Build the program, which needs SimGrid, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(BROKERSIM_TESTS "Build the tests, which need GoogleTest" ON)
-option(BROKERSIM_PROFILE_GUIDED "Optimise the program by a profile, with GCC" OFF)
+option(BROKERSIM_PROFILE_GUIDED "Optimise the program by a profile, with GCC" ON)
 option(BROKERSIM_BENCH "Build the benchmark's baselines, which need ns-3" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -40,7 +40,9 @@ class Handler {
   Duration processing(const Entry& entry, const sql::Scope& scope) {
     return (entry.spec.processing ? *entry.spec.processing : spec_.processing).duration(processing_, &scope);
   }
-  Bytes session_state(const Entry& entry, const sql::Scope& scope) { return entry.spec.session_state->bytes(states_, &scope); }
+  Bytes session_state(const Entry& entry, const sql::Scope& scope) {
+    return entry.spec.session_state->bytes(states_, &scope);
+  }
   Duration cpu(const sql::Scope& scope) { return spec_.cpu->duration(cpu_, &scope); }
 
   /// `message` is the delivery's, or an operation of its bundle.

@@ -99,12 +99,12 @@ struct HandlerEntry {
   double chance = 1;
   std::optional<Distribution> processing;
   Do action = Do::complete;
-  std::string reason;                       ///< dead_letter
-  std::optional<Distribution> fetch_after;  ///< defer
-  Distribution delay;                       ///< retry_later
-  bool keep_message_id = false;             ///< retry_later
-  Duration lasting = forever;               ///< pause, crash
-  LinkLoss link = LinkLoss::dropped;        ///< crash
+  std::string reason;                         ///< dead_letter
+  std::optional<Distribution> fetch_after;    ///< defer
+  Distribution delay;                         ///< retry_later
+  bool keep_message_id = false;               ///< retry_later
+  Duration lasting = forever;                 ///< pause, crash
+  LinkLoss link = LinkLoss::dropped;          ///< crash
   std::optional<Distribution> session_state;  ///< its new size; 0 clears it (SESS-16)
   std::optional<WaitFor> wait_for;
   Duration timeout = forever;  ///< wait_for

@@ -17,7 +17,8 @@ void Forwarder::run() {
     const DueForward due = broker_.take_due_forward();
     if (broker_[due.source].available == 0) continue;
     if (index_of(due.source) >= pumps_.size()) pumps_.resize(index_of(due.source) + 1);
-    pumps_[index_of(due.source)].waiting.push(&(forwards_.take() = {this, due.source, due.destination, due.copy->message}));
+    pumps_[index_of(due.source)].waiting.push(
+        &(forwards_.take() = {this, due.source, due.destination, due.copy->message}));
     ++unfinished_;
     pump(due.source);
   }
@@ -28,13 +29,15 @@ void Forwarder::pump(EntityId source) {
   while (!pump.waiting.empty() && (pump.under_way == 0 || capacity_.has_less_than(little_work, source))) {
     Forward& forward = *pump.waiting.pop();
     ++pump.under_way;
-    capacity_.run({Operation::forward, source, forward.message->size}, Action::of<&Forward::reach_destination>(forward));
+    capacity_.run({Operation::forward, source, forward.message->size},
+                  Action::of<&Forward::reach_destination>(forward));
   }
 }
 
 void Forwarder::Forward::reach_destination() {
   const Message& sent = *message;
-  forwarder->capacity_.run({Operation::send, destination, {}, {&sent, 1}}, Action::of<&Forward::finish>(*this));
+  forwarder->capacity_.run({Operation::send, destination, {}, {&sent, 1}},
+                           Action::of<&Forward::finish>(*this));
 }
 
 void Forwarder::Forward::finish() {

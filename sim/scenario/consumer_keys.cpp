@@ -64,7 +64,8 @@ const Section<H>& entry_keys() {
           .only("with `do: pause` or `do: crash`", {"do"}, does(Do::pause, Do::crash))
           .key("link", &H::link, choice<LinkLoss>(), "whether the broker notices the crash")
           .only("with `do: crash`", {"do"}, does(Do::crash))
-          .key("session_state", &H::session_state, distribution(Measure::size), "the size of the state that it stores; 0 clears it")
+          .key("session_state", &H::session_state, distribution(Measure::size),
+               "the size of the state that it stores; 0 clears it")
           .key("wait_for", &H::wait_for, wait_for(), "the message of its category to be processed first")
           .key("timeout", &H::timeout, duration_or_never(1ns), "when it gives up waiting")
           .only("with wait_for", {"wait_for"},
@@ -103,7 +104,8 @@ void check_entry(const Node& node, const H& entry, const C& consumer, Reader& re
            "this schedules a message, and a dead-letter queue cannot be sent to (DLQ-1)",
            "send it to a queue or topic with a delay");
   }
-  forbid(entry.session_state && !consumer.sources.empty() && !has_sessions(consumer, reader, true) && !reader.varies({"requires_session"}),
+  forbid(entry.session_state && !consumer.sources.empty() && !has_sessions(consumer, reader, true) &&
+             !reader.varies({"requires_session"}),
          "session_state", "only a session has state", "set `requires_session: true` on the entity");
   forbid(consumer.batch > 1 && entry.wait_for, "wait_for", "wait_for takes one message at a time",
          "remove the consumer's batch");

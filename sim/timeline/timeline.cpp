@@ -25,6 +25,16 @@ Timeline::Timeline(std::span<const Intervention> interventions, World& world, st
   }
 }
 
+bool Timeline::has_work() {
+  const auto count = static_cast<std::uint32_t>(world_.service.history.entities.size());
+  for (std::uint32_t left = awaited_ > 0 ? count : 0; left > 0;
+       --left, last_stocked_ = (last_stocked_ + 1) % count) {
+    const Entity& entity = world_.service.broker[EntityId{last_stocked_}];
+    if (entity.available > 0 || !entity.deferred.empty() || !entity.unforwardable.empty()) return true;
+  }
+  return false;
+}
+
 Timeline::Entry::Entry(Timeline& timeline, const Intervention& spec, const std::string& name)
     : timeline_(timeline),
       service_(timeline.world_.service),

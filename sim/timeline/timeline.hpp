@@ -14,8 +14,8 @@ class Timeline {
   /// Make it before the clients, so that what it does at an instant comes before what they do.
   Timeline(std::span<const Intervention> interventions, World& world, std::optional<Clients>& clients);
 
-  /// An entry that happens once is still to come, or a partition is still to recover.
-  [[nodiscard]] bool has_work() const { return awaited_ > 0; }
+  /// A message is stored, and an entry that happens once or a partition's recovery may yet move it.
+  bool has_work();
 
  private:
   class Entry {
@@ -48,6 +48,7 @@ class Timeline {
   std::optional<Clients>& clients_;
   std::deque<Entry> entries_;
   std::int64_t awaited_ = 0;
+  std::uint32_t last_stocked_ = 0;  ///< the entity where a message was last found
 };
 
 }  // namespace brokersim

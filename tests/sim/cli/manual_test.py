@@ -29,13 +29,15 @@ class Manual(unittest.TestCase):
         if named := re.match(r"# (\S+\.yaml)\n", text):
             (folder / named[1]).write_text(text)
         elif re.search(r"^(queues|topics):", text, re.MULTILINE):
-            if all((folder / name).exists() for name in re.findall(r"[\w./-]+\.(?:yaml|csv|jsonl|xml)", text)):
+            files = re.findall(r"[\w./-]+\.(?:yaml|csv|jsonl|xml)", text)
+            if all((folder / name).exists() for name in files):
                 (folder / "example.yaml").write_text(text)
                 self.shell("brokersim run example.yaml", folder)
 
     def commands(self, text, folder):
         lines = text.replace("\\\n", " ").replace("build/brokersim ", "brokersim ").splitlines()
-        return [shown for line in lines if line.startswith("brokersim ") and not re.search("--slurm|/usr/", line)
+        ours = [line for line in lines if line.startswith("brokersim ")]
+        return [shown for line in ours if not re.search("--slurm|/usr/", line)
                 for shown in self.shell(line, folder)]
 
     def test_commands_and_scenarios_work_and_print_what_is_shown(self):

@@ -311,8 +311,9 @@ TEST(Handlers, ATransactionSendsNothingOnceTheLockHasGone) {
 }
 
 TEST(Handlers, ATransactionThatNeverReachesTheBrokerCountsItsSendsAsFailed) {
-  const Simulated run = consume("", "count: 1", "processing: 1s, handler: [{send: {to: out, transaction: true}}]",
-                                "timeline: [{at: 500ms, do: disconnect, consumer: c, lasting: 1s}]");
+  const Simulated run =
+      consume("", "count: 1", "processing: 1s, handler: [{send: {to: out, transaction: true}}]",
+              "timeline: [{at: 500ms, do: disconnect, consumer: c, lasting: 1s}]");
   EXPECT_EQ(run["send_failed.ServiceCommunicationProblem"], 1);
   EXPECT_EQ(run["active"], 1);  // from the second delivery
 }

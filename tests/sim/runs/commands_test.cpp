@@ -90,6 +90,16 @@ TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
   EXPECT_THAT(result.err, HasSubstr("scenario.yaml:5: delete of q: there is no such entity"));
 }
 
+TEST(Timeline, ALateEntryKeepsTheRunGoingOnlyForStoredMessages) {
+  const std::string late =
+      three_messages +
+      "consumers: {c: {from: q}}\ntimeline: [{at: 30m, do: update, entity: q, status: active}]";
+  EXPECT_EQ(simulate(late).simulated_time, 0);
+  const Simulated blocked = simulate(late, {"--set", "queues.q.status=receive_disabled"});
+  EXPECT_EQ(blocked.simulated_time, 1800);
+  EXPECT_EQ(blocked["completed"], 3);
+}
+
 TEST(Timeline, ClientsMayNameWhatItCreates) {
   const Simulated run = simulate(R"(
 topics: {t: {}}
