@@ -127,6 +127,57 @@ def write_replay(scenario: Path, seconds: int) -> None:
             trace.write(start + start.join(ends))
 
 
+@dataclass
+class WorkloadRow(Row):
+    """Another workload than its baseline's, so only their rates are compared."""
+
+    counted: str = "completed"
+    each: int = 1  # what one of those counts for
+
+    def read(self, output: str) -> dict[str, float]:
+        return {"completed": super().read(output)[self.counted] * self.each}
+
+    def agrees(self) -> bool:
+        return True
+
+
+def workload_rows(build: Path, ns3: Row) -> list[Row]:
+    def run(variant: str, messages: int = 1_000_000) -> list[str | Path]:
+        return [build / "brokersim", "run", "tests/bench/workloads.yaml", "--json", "-",
+                f"--variant={variant}", f"--set=messages={messages}"]
+
+    short = WorkloadRow("short-lived categories", run("short-lived", 500_000), ns3)
+    overloaded = WorkloadRow("platform, overloaded link", run("overloaded-link", 50_000))
+    return [
+        *(WorkloadRow(name.replace("-", " "), run(name), ns3)
+          for name in ("sessions", "filter", "jitter", "prefetch-and-failures")),
+        short,
+        WorkloadRow("short-lived categories, 10x as long", run("short-lived", 5_000_000), short),
+        WorkloadRow("20x200 chain (deliveries/s)",
+                    [build / "brokersim", "run", "scenarios/topic-chain.yaml", "--json", "-"], ns3),
+        WorkloadRow("fan-out (copies/s)", run("fan-out"), counted="enqueued"),
+        WorkloadRow("2,000 SQL filters (evaluations/s)", run("sql-filters"), counted="sent", each=2000),
+        WorkloadRow("60 days of one message a second", run("sixty-days")),
+        WorkloadRow("platform", run("platform", 300_000)),
+        overloaded,
+        WorkloadRow("platform, overloaded link, 10x as long", run("overloaded-link", 500_000), overloaded),
+        WorkloadRow("one message, start to exit", run("filter", 1)),
+    ]
+
+
+class ScriptsRow(Row):
+    def read(self, output: str) -> dict[str, float]:
+        return {"completed": output.count("pass ")}
+
+
+def write_scripts(folder: Path, count: int) -> None:
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"{number}.yaml").write_text(
+            f"queues: {{q: {{}}}}\nscript:\n  - {{send: q, message_id: m{number}}}\n  - {{receive: q}}\n"
+            "  - {wait: 1m}\n  - {receive: q, as: m, expect: {delivery_count: 2}}\n  - {complete: m}\n")
+
+
 def rows(build: Path, scratch: Path) -> list[Row]:
     def run(scenario: str, *options: str) -> list[str | Path]:
         return [build / "brokersim", "run", scenario, "--json", "-", *options]
@@ -138,6 +189,9 @@ def rows(build: Path, scratch: Path) -> list[Row]:
         ns3,
         work,
         Row("work queue, with --html", [*work.command, "--html", "/dev/null"], work),
+        *workload_rows(build, ns3),
+        ScriptsRow("test, 1,000 scripts (scripts/s)", [build / "brokersim", "test", scratch / "scripts"],
+                   prepare=lambda: write_scripts(scratch / "scripts", 1000)),
         Row("send, receive, complete, library", [build / "tests/bench/library_cycles", "20000000"]),
         Row("trace of 10 million rows", run(str(scratch / "replay.yaml")),
             prepare=lambda: write_replay(scratch / "replay.yaml", 10_000)),
