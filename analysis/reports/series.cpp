@@ -66,6 +66,8 @@ std::vector<SeriesPoint> Series::points() const {
     buckets.pop_back();
   }
   std::vector<SeriesPoint> points;
+  double queued =
+      0;  // work is recorded when it is taken on, so what does not fit a bucket falls into the next
   for (const Bucket& bucket : buckets) {
     const Time start{closed.width_ * std::ssize(points)};
     const Duration width =
@@ -75,7 +77,11 @@ std::vector<SeriesPoint> Series::points() const {
     for (const auto& [kind, rate] : rates)
       point.per_second[index_of(rate)] += static_cast<double>(bucket.counts[index_of(kind)]) / seconds(width);
     point.busy_handlers = bucket.handler_nanoseconds / static_cast<double>(width.count());
-    if (capacity_ > 0) point.utilisation = bucket.worked / (capacity_ * seconds(width));
+    if (capacity_ <= 0) continue;
+    const double room = capacity_ * seconds(width);
+    const double done = std::min(room, queued + bucket.worked);
+    queued += bucket.worked - done;
+    point.utilisation = done / room;
   }
   return points;
 }

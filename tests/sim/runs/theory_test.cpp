@@ -1,5 +1,6 @@
 // The simulator against formulas.
 #include <cmath>
+#include <sstream>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -107,6 +108,25 @@ consumers: {c: {from: q, max_concurrent_calls: 400}}
   EXPECT_THAT(simulate(scenario, {"--set", "namespace.messaging_units=16", "--set",
                                   "producers.p.max_in_flight=150"})["throughput"],
               near(4 / queue_message));
+}
+
+TEST(CostModel, ABurstKeepsTheUnitsFullyBusyUntilItsWorkIsDone) {
+  const ProgramResult run = run_on("run", R"(
+duration: 2s
+namespace: {tier: premium, costs: {queue_send: 1ms}}
+queues: {q: {}}
+producers: {p: {to: q, count: 1000}}
+)",
+                                   {"--series", "-"});
+  std::istringstream rows(run.out);
+  std::string row;
+  std::getline(rows, row);
+  ASSERT_THAT(row, testing::EndsWith(",utilisation"));
+  int count = 0;
+  for (; std::getline(rows, row); ++count) {
+    EXPECT_NEAR(std::stod(row.substr(row.rfind(',') + 1)), std::stod(row) < 1 ? 1 : 0, 1e-6) << row;
+  }
+  EXPECT_GT(count, 100);
 }
 
 TEST(CostModel, ABusyEntityHoldsUpNoOther) {
