@@ -87,6 +87,10 @@ MessageRef Handler::pass_on(const Delivery& delivery, const Message& message, Se
                      "check the types of the properties it reads");
     }
   }
+  // Sent back under its own id, it stands for the original, and is lost if that id is still remembered
+  // (DUP-4).
+  if (send.to == source.top->id && copy->id() == delivery.message().id())
+    copy->origin.purpose = Purpose::resubmission;
   if (!copy->origin.category && !copy->origin.operations && !copy->session_id.empty()) {
     world_.categories.assign(*copy, copy->session_id);
   }

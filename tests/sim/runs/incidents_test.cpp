@@ -198,6 +198,8 @@ TEST(Incidents, AFindingNamesTheTrueCauseAndTheFixLeavesNone) {
       {"19", "throttling", "filters"},
       {"20", "throttling", "premium"},
       {"21", "swallowed_retry", "keep_message_id"},
+      {"22b", "swallowed_retry", "message_id"},
+      {"24b", "stranded_deferred", "consumers.engine.recover_deferred_every"},
       {"25", "stranded_deferred", "consumers.function.recover_deferred_every"},
       {"26", "quota_full", "scheduled messages"},
       {"27b", "expired", "orders/work"},
