@@ -6,6 +6,7 @@
 #include "sim/cli/command.hpp"
 #include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/cli/study_report.hpp"
 
 namespace brokersim {
 namespace {
@@ -39,12 +40,7 @@ Exit run(const Arguments& arguments) {
   const CapacityStudy study =
       study_capacity(contenders, arguments.has("sensitivity"), arguments.jobs(), bar.counting("searches"));
   bar.clear();
-  if (std::ostream* out = outputs.find("json")) write_json(*out, study);
-  if (std::ostream* out = outputs.find("html"))
-    html::write_page(*out, page_of(study), source_of("capacity", arguments));
-  outputs.commit();
-  Terminal terminal(outputs.terminal(), outputs.has_colour());
-  write_summary(terminal, study);
+  report_study(study, "capacity", arguments, outputs);
   return Exit::done;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/cli/command.hpp"
 #include "sim/cli/html.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/cli/study_report.hpp"
 
 namespace brokersim {
 namespace {
@@ -35,12 +36,7 @@ Exit run(const Arguments& arguments) {
   ProgressBar bar;
   const ComparisonStudy study = compare(contenders, replications, arguments.jobs(), bar.counting("runs"));
   bar.clear();
-  if (std::ostream* out = outputs.find("json")) write_json(*out, study);
-  if (std::ostream* out = outputs.find("html"))
-    html::write_page(*out, page_of(study), source_of("compare", arguments));
-  outputs.commit();
-  Terminal terminal(outputs.terminal(), outputs.has_colour());
-  write_summary(terminal, study);
+  report_study(study, "compare", arguments, outputs);
   return Exit::done;
 }
 
