@@ -1,4 +1,4 @@
-# The benchmark's workloads beyond scenarios/work-queue.yaml, whose load the first five share.
+# The benchmark's workloads beyond scenarios/work-queue.yaml, whose load the first seven share.
 params: {messages: 2000000}
 latency: 1ms
 queues: {work: {max_size: 1000GB}}
@@ -19,8 +19,12 @@ variants:
   jitter:
     latency: {exponential: 1ms}
     consumers.workers.max_concurrent_calls: 20
-  prefetch-and-failures:
-    consumers.workers: {prefetch_count: 16, handler: [{chance: 0.05, do: abandon}]}
+  failures:
+    consumers.workers.handler: [{chance: 0.05, do: abandon}]
+  prefetch:
+    consumers.workers.prefetch_count: 16
+  skewed-categories:
+    categories.customer.pick: zipf
   short-lived:
     categories.customer: {count: null, active: 1000, length: {uniform: [2, 8]}}
   fan-out:
