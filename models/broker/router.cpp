@@ -10,18 +10,19 @@ namespace brokersim {
 namespace {
 
 template <class T>
-void append_bytes(std::string& key, const T& value) {
-  key.append(reinterpret_cast<const char*>(&value), sizeof value);
+void append_bytes(auto& key, const T& value) {
+  const char* bytes = reinterpret_cast<const char*>(&value);
+  key.insert(key.end(), bytes, bytes + sizeof value);
 }
 
-void append_text(std::string& key, std::string_view text) {
+void append_text(auto& key, std::string_view text) {
   append_bytes(key, text.size());
-  key += text;
+  key.insert(key.end(), text.begin(), text.end());
 }
 
 /// Equal values of the same type, and only those, append the same bytes.
-void append_value(std::string& key, const Value& value) {
-  key += static_cast<char>(value.index());
+void append_value(auto& key, const Value& value) {
+  key.push_back(static_cast<char>(value.index()));
   std::visit(
       [&]<class T>(const T& held) {
         if constexpr (std::is_same_v<T, std::string>) {
@@ -57,8 +58,11 @@ Router::Router(std::span<Entity* const> subscriptions) {
     for (const bool with_action : {false, true}) {
       for (auto& [name, rule] : subscription->rules) {
         if (rule.action.has_value() != with_action) continue;
-        const Match match{subscription, &rule, static_cast<std::uint32_t>(rules_++),
-                          !rule.sql || rule.sql->is_always_true()};
+        const Match match{.subscription = subscription,
+                          .rule = &rule,
+                          .place = static_cast<std::uint32_t>(rules_++),
+                          .is_certain = !rule.sql || rule.sql->is_always_true(),
+                          .has_action = with_action};
         if (!match.is_certain) ++sql_evaluations_;
         if (rule.sql) {
           sql_rules_.push_back(match);
@@ -67,6 +71,13 @@ Router::Router(std::span<Entity* const> subscriptions) {
         }
       }
     }
+  }
+
+  for (Shape& shape : shapes_) {
+    const auto rarest = std::ranges::min_element(
+        shape.properties, {}, [&](PropertyName name) { return shapes_by_property_[name.key()].size(); });
+    (shape.properties.empty() ? shapes_without_properties_ : shapes_by_property_[rarest->key()])
+        .push_back(&shape);
   }
 }
 
@@ -82,22 +93,33 @@ bool Router::make_key(const Shape& shape, std::string_view message_id, std::stri
   });
 }
 
+void Router::add_match(Match& candidate) {
+  if (!candidate.has_matched) candidate.has_matched = candidate.rule->has_matched;
+  matches_.push_back(candidate);
+}
+
+void Router::look_up(Shape& shape, const Message& message) {
+  if (!make_key(shape, shape.message_id ? message.id() : "", message.session_id, message.properties)) return;
+  const auto found = shape.by_values.find(key_);
+  if (found == shape.by_values.end()) return;
+  for (Match& candidate : found->second) add_match(candidate);
+}
+
 void Router::evaluate(const sql::Scope& scope) {
   matches_.clear();
-  for (const Match& candidate : sql_rules_) {
+  for (Match& candidate : sql_rules_) {
     const sql::Truth truth = candidate.is_certain ? sql::Truth::yes : candidate.rule->sql->test(scope);
     if (truth < sql::Truth::yes) continue;
-    matches_.push_back(candidate);
+    add_match(candidate);
     matches_.back().has_failed = truth == sql::Truth::error;
   }
+  if (shapes_.empty()) return;
   const std::size_t in_order = matches_.size();
-  const Message& message = scope.message;
-  for (const Shape& shape : shapes_) {
-    if (!make_key(shape, shape.message_id ? message.id() : "", message.session_id, message.properties))
-      continue;
-    const auto found = shape.by_values.find(key_);
-    if (found != shape.by_values.end())
-      matches_.insert(matches_.end(), found->second.begin(), found->second.end());
+  for (Shape* shape : shapes_without_properties_) look_up(*shape, scope.message);
+  for (const Property& property : scope.message.properties) {
+    const auto filed = shapes_by_property_.find(property.name.key());
+    if (filed == shapes_by_property_.end()) continue;
+    for (Shape* shape : filed->second) look_up(*shape, scope.message);
   }
   if (matches_.size() > in_order) std::ranges::sort(matches_, {}, &Match::place);
 }

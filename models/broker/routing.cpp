@@ -57,7 +57,7 @@ void Broker::give_copy(const Router::Match& match, const sql::Scope& scope, Stor
     }
   };
   if (match.has_failed) return fail(SystemReason::filter_exception, rule.sql->explain_error(scope));
-  if (!rule.action) return enqueue(subscription, message, number, route);
+  if (!match.has_action) return enqueue(subscription, message, number, route);
 
   static const PropertyName rule_name("RuleName");
   const MessageRef changed = stock_.keep(message);  // RULE-6

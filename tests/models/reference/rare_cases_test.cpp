@@ -53,6 +53,27 @@ TEST_F(RareCases, AnExpiredMessageTakesAlongThoseThatLoseTheSessionWithIt) {
   EXPECT_EQ(count("queue"), 0U);
 }
 
+// RULE-5, RULE-7
+TEST_F(RareCases, CorrelationFiltersOnOverlappingPropertiesEachMatchOnce) {
+  const EntityId topic = create({.role = Role::topic, .name = "t"});
+  const std::string text(100, 'x');
+  const std::vector<Properties> wanted{{{"a", true}},
+                                       {{"a", true}, {"b", text}},
+                                       {{"b", text}},
+                                       {{"a", true}, {"c", true}},
+                                       {{"b", text + "y"}}};
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    create({.role = Role::subscription,
+            .topic = "t",
+            .name = std::to_string(i),
+            .rules = {{.name = "r", .correlation = {.properties = wanted[i]}, .action = "SET seen = 1"}}});
+  }
+  send(topic, {.properties = {{"b", text}, {"A", true}}});
+  send(topic, {.properties = {{"a", true}}});
+  const std::vector<std::size_t> copies{count("t/0"), count("t/1"), count("t/2"), count("t/3"), count("t/4")};
+  EXPECT_EQ(copies, (std::vector<std::size_t>{2, 1, 1, 0, 0}));
+}
+
 // TX-6, PART-3
 TEST_F(RareCases, ACommitFailsIfItsEntityWasMadeAgainWithOtherPartitions) {
   const EntityId queue = create({.name = "queue"});
