@@ -10,6 +10,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include "models/broker/duplicates.hpp"
+#include "models/broker/peek_index.hpp"
 #include "models/broker/router.hpp"
 #include "models/broker/sessions.hpp"
 
@@ -74,8 +75,9 @@ struct Entity {
   absl::InlinedVector<Partition, 1> partitions{1};
   std::size_t next_backlog = 0;  ///< receives take the partitions in turn (PART-6)
   std::unique_ptr<Sessions> sessions;
-  std::int64_t available = 0;  ///< copies in its backlogs and its sessions'
-  LockList locks;              ///< in the order they expire
+  std::unique_ptr<PeekIndex> peek_index;  ///< with sessions, from the first peek on
+  std::int64_t available = 0;             ///< copies in its backlogs and its sessions'
+  LockList locks;                         ///< in the order they expire
   CopiesByNumber deferred;
   absl::btree_map<std::pair<Time, SequenceNumber>, Held> held;
   CopiesByNumber scheduled;  ///< an index of `held`
@@ -83,6 +85,7 @@ struct Entity {
 
   bool is_draining = false;              ///< each forward starts another, until the backlog is empty
   std::vector<Entity*> waiting_sources;  ///< dead-letter queues that wait to forward here (FWD-22)
+  std::vector<Entity*> waits_for;        ///< those that have it among their `waiting_sources`
 
   std::int64_t waiting_receivers = 0;
   Time last_activity;

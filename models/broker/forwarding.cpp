@@ -55,7 +55,10 @@ void Broker::resume_forwarding(Entity& source) {
 }
 
 void Broker::resume_waiting_sources(Entity& destination) {
-  for (Entity* source : std::exchange(destination.waiting_sources, {})) resume_forwarding(*source);
+  for (Entity* source : std::exchange(destination.waiting_sources, {})) {
+    std::erase(source->waits_for, &destination);
+    resume_forwarding(*source);
+  }
 }
 
 void Broker::forward_next(EntityId source) {
@@ -84,8 +87,10 @@ bool Broker::forward(Entity& source, Copy& copy) {
   const bool may_clear =
       refusal.error == Error::quota_exceeded || refusal.error == Error::messaging_entity_not_found;
   if (is_transient(refusal.error) || (is_dead_letter && may_clear)) {  // FWD-17, FWD-22
-    auto& waiting = destination.waiting_sources;
-    if (std::ranges::find(waiting, &source) == waiting.end()) waiting.push_back(&source);
+    if (std::ranges::find(source.waits_for, &destination) == source.waits_for.end()) {
+      source.waits_for.push_back(&destination);
+      destination.waiting_sources.push_back(&source);
+    }
     return false;
   }
   withdraw(source, backlog_of(source, copy), copy);

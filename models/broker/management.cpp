@@ -311,7 +311,7 @@ void Broker::destroy(Entity& entity, const Client* client) {
   entity.forward_to = nullptr;
   entity.is_draining = false;
 
-  const std::vector<Copy*> copies = list_copies(entity, nullptr, {}, std::numeric_limits<std::size_t>::max());
+  const std::vector<Copy*> copies = list_copies(entity, {}, std::numeric_limits<std::size_t>::max());
   while (!entity.locks.empty()) {
     Lock& lock = entity.locks.front();
     if (lock.session == nullptr) {
@@ -333,6 +333,7 @@ void Broker::destroy(Entity& entity, const Client* client) {
   entity.next_backlog = 0;
   entity.available = 0;
   entity.sessions.reset();
+  entity.peek_index.reset();
   entity.deferred.clear();
   entity.held.clear();
   entity.scheduled.clear();

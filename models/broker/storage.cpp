@@ -47,6 +47,7 @@ Copy& Broker::store(Entity& entity, StoredMessage& message, SequenceNumber numbe
   Copy& copy = stock_.make_copy(message, number, MessageState::active);
   copy.failed_deliveries = failed_deliveries;
   charge(*entity.top, message, 1);
+  if (entity.peek_index) entity.peek_index->add(copy);
   history_.record(
       {.kind = EventKind::enqueued, .route = route, .entity = entity.id, .message = &message, .copy = &copy});
   return copy;
@@ -122,6 +123,7 @@ CopyRef Broker::remove_copy(Entity& entity, Copy& copy, EventKind fate, const Cl
   record(fate, entity, copy, client, detail);
   copy.fate = fate;
   copy.left = entity.id;
+  if (entity.peek_index) entity.peek_index->remove(copy);
   charge(*entity.top, *copy.message, -1);
   return {&copy, false};
 }
@@ -150,17 +152,11 @@ void Broker::expire(Entity& entity, Copy& copy) {
   }
 }
 
-/// The first `limit` copies from a number on, in any state, of an entity or of one of its sessions.
-std::vector<Copy*> Broker::list_copies(const Entity& entity, const Session* session, SequenceNumber from,
-                                       std::size_t limit) {
+/// The first `limit` copies from a number on, in any state.
+std::vector<Copy*> Broker::list_copies(const Entity& entity, SequenceNumber from, std::size_t limit) {
   std::vector<Copy*> found;
   const auto add = [&](Copy* copy) {
-    const bool belongs = copy != nullptr && (session == nullptr || copy->message->session_id == session->id);
-    if (belongs && copy->sequence_number >= from) found.push_back(copy);
-  };
-  const auto add_session = [&](const Session& one) {
-    one.backlog.list_from(from, limit, found);
-    for (const Lock& lock : one.unsettled) add(lock.copy);
+    if (copy != nullptr && copy->sequence_number >= from) found.push_back(copy);
   };
   for (const CopiesByNumber* copies : {&entity.deferred, &entity.scheduled}) {
     const std::size_t before = found.size();
@@ -172,10 +168,11 @@ std::vector<Copy*> Broker::list_copies(const Entity& entity, const Session* sess
   if (entity.held.size() > entity.scheduled.size()) {
     for (const auto& [when, held] : entity.held) add(held.route == Route::schedule ? nullptr : held.copy);
   }
-  if (session != nullptr) {
-    add_session(*session);
-  } else if (entity.sessions) {
-    for (const auto& [id, one] : entity.sessions->unordered()) add_session(one);
+  if (entity.sessions) {
+    for (const auto& [id, session] : entity.sessions->unordered()) {
+      session.backlog.list_from(from, limit, found);
+      for (const Lock& lock : session.unsettled) add(lock.copy);
+    }
   } else {
     for (const Partition& partition : entity.partitions) partition.backlog.list_from(from, limit, found);
     entity.unforwardable.list_from(from, limit, found);
@@ -189,7 +186,7 @@ std::vector<Copy*> Broker::list_copies(const Entity& entity, const Session* sess
 
 void Broker::take_census() {
   for (const auto& entity : entities_) {
-    for (const Copy* copy : list_copies(*entity, nullptr, {}, std::numeric_limits<std::size_t>::max())) {
+    for (const Copy* copy : list_copies(*entity, {}, std::numeric_limits<std::size_t>::max())) {
       record(EventKind::remaining, *entity, *copy);
     }
   }
