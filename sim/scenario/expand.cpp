@@ -256,19 +256,6 @@ class Expander {
     return scopes;
   }
 
-  /// The length of the longest name that an override's path starts with, as names may hold dots.
-  static std::optional<std::size_t> reach(const Override& setting, const Node& node,
-                                          const std::vector<Instance>& instances) {
-    std::optional<std::size_t> longest;
-    const auto consider = [&](const std::string& name) {
-      if (setting.inside(name)) longest = std::max(longest.value_or(0), name.size());
-    };
-    if (node.is_map()) std::ranges::for_each(node.children, consider, &Node::key);
-    for (const Instance& instance : instances)
-      consider(instance.written), consider(instance.name.value_or(""));
-    return longest;
-  }
-
   void report_stray(const Override& setting, const Node& node, const std::vector<Instance>& instances) {
     if (node.is_list()) {
       return reader_.report(*setting.value, "the list has no item " + quote(setting.first_key()),
@@ -286,21 +273,29 @@ class Expander {
     std::deque<Binding> bindings;
     std::deque<Node> added;
     std::vector<Instance> instances;
+    OverrideShares shares(overrides);
+    const auto add = [&](Instance instance) {
+      shares.offer(instance.written);
+      shares.offer(instance.name.value_or(""));
+      instances.push_back(std::move(instance));
+    };
     const auto list = [&](const Node& child, const std::string& written) {
       if (place == Place::item && written == "for") return;
       const auto scopes =
-          has_items ? turns(child, inside(overrides, written), scope, bindings) : std::vector{scope};
-      if (!scopes) return instances.push_back({&child, written, scope, std::nullopt});
+          has_items ? turns(child, shares.inside(written), scope, bindings) : std::vector{scope};
+      if (!scopes) return add({&child, written, scope, std::nullopt});
       for (const Binding* turn : *scopes) {
-        instances.push_back({&child, written, turn, substitute(written, child, turn),
-                             turn == scopes->front() ? scopes->size() : 1});
+        add({&child, written, turn, substitute(written, child, turn),
+             turn == scopes->front() ? scopes->size() : 1});
       }
     };
     for (std::size_t i = 0; i < node.children.size(); ++i) {
+      if (node.is_map()) shares.offer(node.children[i].key);
       list(node.children[i], node.is_list() ? std::to_string(i) : node.children[i].key);
     }
-    for (const Override& setting : overrides) {
-      if (reach(setting, node, instances)) continue;
+    for (std::size_t i = 0; i < overrides.size(); ++i) {
+      if (shares.is_taken(i)) continue;
+      const Override& setting = overrides[i];
       const bool adds_item = setting.first_key() == setting.path && setting.value->kind != Kind::null;
       if (node.is_list() || (has_items && !adds_item)) {
         report_stray(setting, node, instances);
@@ -311,13 +306,11 @@ class Expander {
       child.key = setting.first_key();
       list(child, child.key);
     }
-    return expand_instances(node, instances, overrides, has_items);
+    return expand_instances(node, instances, shares, has_items);
   }
 
-  Node expand_instances(const Node& node, const std::vector<Instance>& instances, const Overrides& overrides,
-                        bool are_items) {
-    std::vector<std::optional<std::size_t>> reaches;
-    for (const Override& setting : overrides) reaches.push_back(reach(setting, node, instances));
+  Node expand_instances(const Node& node, const std::vector<Instance>& instances,
+                        const OverrideShares& shares, bool are_items) {
     const bool may_collide = node.is_map() && std::ranges::any_of(instances, [](const Instance& each) {
                                return each.name != each.written || each.turns > 1;
                              });
@@ -330,13 +323,7 @@ class Expander {
         continue;
       }
       const std::string& name = *instance.name;
-      Overrides own;
-      for (std::size_t i = 0; i < overrides.size(); ++i) {
-        const std::string& used =
-            reaches[i] == name.size() && overrides[i].inside(name) ? name : instance.written;
-        if (const auto inner = overrides[i].inside(used); inner && reaches[i] == used.size())
-          own.push_back(*inner);
-      }
+      Overrides own = shares.share_of(name, instance.written);
       // A key that was never there stays as null, so that a misspelt one is still refused.
       if (removes(own) && (are_items || !instance.child->is_null())) continue;
       if (may_collide && !names.insert(name).second) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,31 @@ struct Override {
 using Overrides = std::vector<Override>;
 
 Overrides inside(const Overrides& overrides, std::string_view name);
+
+/// Shares a node's overrides out among its children. Names may hold dots, so each goes to the longest that
+/// fits.
+class OverrideShares {
+ public:
+  /// They must outlive it.
+  explicit OverrideShares(const Overrides& overrides);
+
+  /// Tells of a name that a child has.
+  void offer(std::string_view name);
+  [[nodiscard]] bool is_taken(std::size_t place) const { return reaches_[place].has_value(); }
+
+  /// Those that lead into `name`, even if a longer name fits too.
+  [[nodiscard]] Overrides inside(std::string_view name) const;
+  /// Those of a child, which goes by its name and by its key as `written`.
+  [[nodiscard]] Overrides share_of(std::string_view name, std::string_view written) const;
+
+ private:
+  /// The places of the overrides that lead into `name`, in order.
+  [[nodiscard]] std::vector<std::size_t> leading_into(std::string_view name) const;
+
+  const Overrides& overrides_;
+  std::multimap<std::string_view, std::size_t> by_path_;
+  std::vector<std::optional<std::size_t>> reaches_;  ///< the length of the longest name that fits each
+};
 
 /// Applies the overrides that have arrived at `node`. Returns what stands there now, and leaves in
 /// `overrides` those that go deeper.

@@ -1,5 +1,7 @@
 #include "sim/scenario/paths.hpp"
 
+#include <algorithm>
+
 #include "models/base/text.hpp"
 #include "sim/scenario/scalars.hpp"
 
@@ -44,6 +46,18 @@ std::optional<Problem> obstacle(const EntityDescription& entity, std::string_vie
   return std::nullopt;
 }
 
+/// The places of the entities that a pattern matches, in the order of their declaration.
+std::vector<std::size_t> places_matching(std::string_view pattern, const Reader& reader) {
+  const std::string start = folded(pattern.substr(0, pattern.find('*')));
+  std::vector<std::size_t> places;
+  for (auto entry = reader.entity_places.lower_bound(start);
+       entry != reader.entity_places.end() && entry->first.starts_with(start); ++entry) {
+    if (matches_pattern(pattern, entry->first)) places.push_back(entry->second);
+  }
+  std::ranges::sort(places);
+  return places;
+}
+
 }  // namespace
 
 const EntityDescription* find_entity(const Reader& reader, std::string_view path) {
@@ -86,10 +100,9 @@ std::vector<std::string> sources_of(const Node& node, Reader& reader) {
     return {entity->path() + suffix};
   }
   std::vector<std::string> sources;
-  for (const EntityDescription& entity : reader.scenario.entities) {
-    const std::string path = entity.path();
-    if (matches_pattern(owner, path) && entity.role != Role::topic && !obstacle(entity, suffix))
-      sources.push_back(path + suffix);
+  for (const std::size_t place : places_matching(owner, reader)) {
+    const EntityDescription& entity = reader.scenario.entities[place];
+    if (entity.role != Role::topic && !obstacle(entity, suffix)) sources.push_back(entity.path() + suffix);
   }
   if (!sources.empty()) return sources;
   if (entities_are_missing(reader)) give_up();

@@ -5,7 +5,6 @@
 #include <set>
 #include <string>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/scenario/node.hpp"
@@ -19,9 +18,9 @@ using Names = std::vector<std::string_view>;
 class Reader {
  public:
   Scenario scenario;
-  std::vector<const Node*> entity_nodes;                       ///< beside `scenario.entities`
-  std::unordered_map<std::string, std::size_t> entity_places;  ///< by folded path
-  std::size_t declared_entities = 0;  ///< until the load ends, the later entities follow these
+  std::vector<const Node*> entity_nodes;             ///< beside `scenario.entities`
+  std::map<std::string, std::size_t> entity_places;  ///< by folded path
+  std::size_t declared_entities = 0;                 ///< until the load ends, the later entities follow these
   std::vector<std::string> host_names;
   std::set<std::string, std::less<>> family_names;
   Vocabulary vocabulary;

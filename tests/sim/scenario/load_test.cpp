@@ -404,6 +404,16 @@ TEST(Overrides, PathsAndVariants) {
   EXPECT_EQ(ScenarioFile::from_text(everything, "s.yaml").load({.seed = Seed{9}}).service_bus.seed, Seed{9});
 }
 
+TEST(Overrides, NamesThatStartAlikeAreKeptApart) {
+  const Scenario scenario =
+      load("queues: {a.b.c: {}, b: {}, a-b: {}, A.b: {}, a: {}}\nconsumers: {c: {from: A*}}",
+           {"queues.a.lock_duration=5s", "queues.a.b.c.lock_duration=6s", "queues.a-b.lock_duration=7s"});
+  std::vector<double> locks;
+  for (const auto& entity : scenario.entities) locks.push_back(seconds(entity.options.lock_duration));
+  EXPECT_THAT(locks, ElementsAre(6, 60, 7, 60, 5));
+  EXPECT_THAT(scenario.consumers[0].sources, ElementsAre("a.b.c", "a-b", "A.b", "a"));
+}
+
 TEST(Overrides, UnknownKeysAreRefused) {
   expect_refused(varied, "--set wrk=1s: 'wrk' is not a param or a key; did you mean work?", {"wrk=1s"});
   expect_refused(varied, "no item 'q-3'", {"queues.q-3.lock_duration=5s"});
