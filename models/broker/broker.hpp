@@ -234,6 +234,7 @@ class Broker {
   std::int64_t queues_and_topics_ = 0;
   std::int64_t partitioned_entities_ = 0;
   Bytes size_;
+  std::vector<Entity*> short_of_room_;  ///< destinations whose sources wait while the namespace is full
   std::uint64_t arrivals_ = 0;
   std::uint64_t unnumbered_ = 0;
   std::uint64_t locks_taken_ = 0;

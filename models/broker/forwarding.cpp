@@ -90,6 +90,7 @@ bool Broker::forward(Entity& source, Copy& copy) {
     if (std::ranges::find(source.waits_for, &destination) == source.waits_for.end()) {
       source.waits_for.push_back(&destination);
       destination.waiting_sources.push_back(&source);
+      if (size_ >= limits_.namespace_size) short_of_room_.push_back(&destination);
     }
     return false;
   }

@@ -324,6 +324,8 @@ void Broker::destroy(Entity& entity, const Client* client) {
   if (entity.sessions) {
     for (Session* session : entity.sessions->all()) store_state(entity, *session, std::nullopt);
   }
+  // The room that they free wakes waiting sources, and this may be one.
+  for (Partition& partition : entity.partitions) partition.backlog = {};
   for (Copy* copy : copies) {
     eager_expiries_.erase({entity.expiry_of(*copy), entity.id, copy->sequence_number});
     remove_copy(entity, *copy, EventKind::destroyed);

@@ -28,6 +28,9 @@ void Broker::charge(Entity& top, std::uint8_t partition, Bytes size) {
   top.root->size += size;
   size_ += size;
   if (!top.waiting_sources.empty() && size < Bytes{}) resume_waiting_sources(top);
+  if (!short_of_room_.empty() && size_ < limits_.namespace_size) {  // FWD-22
+    for (Entity* destination : std::exchange(short_of_room_, {})) resume_waiting_sources(*destination);
+  }
 }
 
 // QUOTA-3 to QUOTA-6. `copies` is 1 or -1.

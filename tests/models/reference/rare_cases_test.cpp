@@ -40,6 +40,42 @@ TEST_F(RareCases, AForwardThatWaitsForAPartitionIsDeadLetteredWhenItsDestination
   EXPECT_EQ(count("source/$DeadLetterQueue"), 1U);
 }
 
+// FWD-22, and ENT-2: a Premium namespace of one unit holds 1 TB.
+TEST(FullNamespace, DeadLettersMoveOnWhenAnotherEntityMakesRoom) {
+  History history;
+  Broker broker({.tier = Tier::premium}, history);
+  std::vector<EntityDescription> entities{
+      {.name = "morgue"},
+      {.name = "work", .options = {.max_delivery_count = 1, .forward_dead_lettered_messages_to = "morgue"}}};
+  for (int i = 0; i < 16; ++i) {
+    entities.push_back(
+        {.name = "ballast" + std::to_string(i), .options = {.max_size = 80_GB, .max_message_size = 64_MB}});
+  }
+  ASSERT_TRUE(broker.install(entities).empty());
+  const auto send = [&](const std::string& to, Bytes size) {
+    const Message message{.size = size};
+    return broker.send(broker.resolve(to), {&message, 1}, {}).refusal.error;
+  };
+  const auto receive = [&](const char* from, ReceiveMode mode) {
+    Delivery delivery;
+    EXPECT_FALSE(broker.receive({broker.resolve(from)}, mode, {}, delivery));
+  };
+  const auto in_morgue = [&] {
+    broker.finish_forwarding();
+    return broker[broker.resolve("morgue")].available;
+  };
+
+  for (int i = 0; i < 2; ++i) ASSERT_EQ(send("work", 1_KB), Error::none);
+  for (int i = 0; i < 8192; ++i)  // each counts twice (QUOTA-5)
+    ASSERT_EQ(send("ballast" + std::to_string(i % 16), 64_MB), Error::none);
+  ASSERT_EQ(send("morgue", 1_KB), Error::quota_exceeded);
+  for (int i = 0; i < 2; ++i) receive("work", ReceiveMode::peek_lock);
+  broker.run_until(Time{2min});
+  EXPECT_EQ(in_morgue(), 0);
+  receive("ballast0", ReceiveMode::receive_and_delete);
+  EXPECT_EQ(in_morgue(), 2);
+}
+
 // TTL-6, TTL-8
 TEST_F(RareCases, AnExpiredMessageTakesAlongThoseThatLoseTheSessionWithIt) {
   const EntityId queue = create({.name = "queue", .options = {.requires_session = true}});
