@@ -20,6 +20,7 @@ class Receiver final : public Link {
   void pump();
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] bool has_work() const;
+  [[nodiscard]] std::int64_t buffered() const { return std::ssize(incoming_) + std::ssize(buffer_); }
 
   void on_idle(Worker& worker);
   void on_ignored() { ++ignored_; }

@@ -3,8 +3,11 @@
 #include <csignal>
 #include <iostream>
 
+#include <absl/cleanup/cleanup.h>
 #include <boost/program_options.hpp>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "models/base/text.hpp"
 #include "sim/cli/command.hpp"
@@ -118,9 +121,11 @@ Exit fail(Exit code, std::string_view message) {
 
 Exit dispatch_and_report(const std::vector<std::string>& words) {
   try {
+    OutputFile out("-");
+    const absl::Cleanup restore = [plain = std::cout.rdbuf(out.stream().rdbuf())] { std::cout.rdbuf(plain); };
     const Exit code = dispatch(words);
-    return std::cout.flush() ? code
-                             : fail(Exit::cannot_finish, "brokersim: standard output cannot be written");
+    out.commit();
+    return code;
   } catch (const BadInput& error) {
     return fail(Exit::bad_input, error.what());
   } catch (const std::bad_alloc&) {
@@ -130,9 +135,19 @@ Exit dispatch_and_report(const std::vector<std::string>& words) {
   }
 }
 
+/// Otherwise a result file would get the number of a closed stream, and the text meant for that.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 }  // namespace
 
 int run_cli(int argc, const char* const* argv) {
+  occupy_closed_streams();
+  // A write past `ulimit -f` then fails as on a full disk.
+  std::signal(SIGXFSZ, [](int /*unused*/) {});
   // Result files have no name until they are whole, so there is nothing to clean up.
   std::signal(SIGINT, [](int /*unused*/) { std::_Exit(static_cast<int>(Exit::interrupted)); });
   return static_cast<int>(dispatch_and_report({argv + 1, argv + argc}));

@@ -78,6 +78,10 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& fla
   }
 }
 
+std::ostream& Outputs::add(const std::filesystem::path& path) {
+  return files_.try_emplace(path.string(), path).first->second.stream();
+}
+
 std::ostream* Outputs::find(const std::string& flag) {
   const auto file = files_.find(flag);
   return file != files_.end() ? &file->second.stream() : nullptr;
@@ -91,8 +95,14 @@ bool Outputs::has_colour() const {
          isatty(takes_stdout_ ? STDERR_FILENO : STDOUT_FILENO) != 0;
 }
 
+void Outputs::check() const {
+  for (const auto& [flag, file] : files_) file.check();
+}
+
 void Outputs::commit() {
-  for (auto& [flag, file] : files_) file.commit();
+  std::vector<OutputFile*> files;
+  for (auto& [flag, file] : files_) files.push_back(&file);
+  OutputFile::commit(files);
 }
 
 Flag variant_flag() { return {"variant", "NAME", "apply one of the scenario's variants"}; }

@@ -51,12 +51,16 @@ class Outputs {
  public:
   Outputs(const Arguments& arguments, const std::vector<std::string>& flags);
 
+  /// One more, which no flag names.
+  std::ostream& add(const std::filesystem::path& path);
   /// Null if the flag was not given.
   std::ostream* find(const std::string& flag);
   /// Standard output, unless a result file has it; then standard error.
   [[nodiscard]] std::ostream& terminal() const;
   /// Whether `terminal` wants colour.
   [[nodiscard]] bool has_colour() const;
+  /// Throws CannotFinish if a write has failed, so that the work need not go on.
+  void check() const;
   void commit();
 
  private:

@@ -31,6 +31,7 @@ Exit run(const Arguments& arguments) {
 
   ProgressBar bar;
   const auto [results, verdicts] = run.finish([&](const Progress& progress) {
+    outputs.check();
     if (bar.is_due()) bar.draw(progress.share, approximately(progress.now.time_since_epoch()) + " simulated");
   });
   bar.clear();

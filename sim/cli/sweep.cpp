@@ -132,11 +132,11 @@ Exit run_sweep(const Arguments& arguments) {
   bar.reset();
   prepare_folder(store.folder(), table, arguments);
   Outputs outputs(arguments, {"json", "html"});
-  std::optional<OutputFile> csv;
-  if (!arguments.has("shard")) csv.emplace(table);
+  std::ostream* csv = arguments.has("shard") ? nullptr : &outputs.add(table);
 
   const std::vector<std::size_t> mine = sweep.runs_of(shard);
   const std::vector<std::size_t> pending = sweep.pending(mine);
+  if (!pending.empty()) std::ignore = OutputFile(store.folder() / "*.run");  // fails now, not after a run
   if (arguments.has("slurm")) {
     run_on_slurm(sweep, pending, {words_of(arguments), tasks, arguments.all("sbatch"), store.folder()});
   } else {
@@ -148,10 +148,9 @@ Exit run_sweep(const Arguments& arguments) {
   const std::string tally =
       fmt::format("Runs: {} new, {} reused.", pending.size(), mine.size() - pending.size());
   SweepResults results{.runs = sweep.gather(mine)};
-  if (csv) {
+  if (csv != nullptr) {
     results = summarise(grid, std::move(results.runs));
-    write_csv(csv->stream(), results);
-    csv->commit();
+    write_csv(*csv, results);
     if (std::ostream* out = outputs.find("json")) write_json(*out, results);
     if (std::ostream* out = outputs.find("html")) {
       const RunFacts facts = facts_of(file.load(sweep.options(0, results.runs.front().seed)));

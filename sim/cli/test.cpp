@@ -131,15 +131,12 @@ class Suite {
     options.seed = scenario.service_bus.seed =
         Seed{static_cast<std::uint64_t>(scenario.service_bus.seed) + seed};
     const std::string replay = "replay: " + command_line("run", scenario.file, options);
+    note_on_failure("\n" + replay);
     std::string text;
-    try {
-      for (const Verdict& verdict : Run(scenario).finish().require_balance().verdicts) {
-        if (!verdict.passed)
-          text += fmt::format("{}: expected {}, got {}\n", to_string(verdict.where), verdict.text,
-                              verdict.measured);
-      }
-    } catch (const CannotFinish& error) {
-      throw CannotFinish(error.what() + ("\n" + replay));
+    for (const Verdict& verdict : Run(scenario).finish().require_balance().verdicts) {
+      if (!verdict.passed)
+        text += fmt::format("{}: expected {}, got {}\n", to_string(verdict.where), verdict.text,
+                            verdict.measured);
     }
     return text.empty() ? "" : text + replay;
   }

@@ -66,14 +66,14 @@ class Simulation::Parts {
       throw std::logic_error("the topology was not checked");
     std::vector<EntityDescription> entities = scenario_.entities;
     entities.insert(entities.end(), scenario_.later_entities.begin(), scenario_.later_entities.end());
+    const MemoryGuard memory(
+        [this] { return describe_backlog(service_.broker, clients_ ? &*clients_ : nullptr); });
     clients_.emplace(world_, scenario_.producers, scenario_.consumers, entities,
                      Time(scenario_.duration.value_or(forever)));
     try {
-      const MemoryGuard memory;
       engine_.run([&](Time bound) {
-        // With a platform a batch is a few events, too few to be worth these each time.
+        // With a platform a batch is a few events, too few to be worth this each time.
         if (std::exchange(events_since_check_, events_since_check_ % events_per_batch) >= events_per_batch) {
-          memory.check();
           if (on_progress) on_progress(progress());
         }
         return run_ahead(bound);
@@ -81,10 +81,6 @@ class Simulation::Parts {
       service_.broker.take_census();
     } catch (const BadMessage& error) {
       throw BadInput({with_row(error, scenario_)});
-    } catch (const std::bad_alloc&) {
-      throw CannotFinish("memory runs out at " + approximately(history.now.time_since_epoch()) + ", when " +
-                         describe_backlog(service_.broker, *clients_) +
-                         "; drain them faster, lower max_size, or shorten the run");
     }
     Results results = analysis_.finish(is_unfinished_);
     history.unsubscribe_all();

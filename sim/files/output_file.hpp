@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <ostream>
+#include <span>
 
 namespace brokersim {
 
@@ -17,18 +18,25 @@ class OutputFile {
   OutputFile& operator=(OutputFile&&) noexcept;
   ~OutputFile();
 
-  std::ostream& stream() { return *stream_; }
+  std::ostream& stream();
 
+  /// Throws CannotFinish if a write has failed.
+  void check() const;
   /// Throws CannotFinish if anything could not be written.
   void commit();
+  /// No file appears unless all are whole.
+  static void commit(std::span<OutputFile* const> files);
 
  private:
   class Draft;
+  class Sink;
+
+  void attempt(void (Draft::*step)() const) const;
+  [[noreturn]] void fail(const std::error_code& error) const;
 
   std::filesystem::path path_;
   std::unique_ptr<Draft> draft_;
-  std::unique_ptr<std::ostream> file_;
-  std::ostream* stream_ = nullptr;
+  std::unique_ptr<Sink> sink_;
 };
 
 }  // namespace brokersim

@@ -1,27 +1,24 @@
 #include "sim/processes/children.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cerrno>
-#include <csignal>
-#include <cstring>
+#include <cstdio>
 #include <list>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include <poll.h>
 #include <sched.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "models/base/failure.hpp"
+#include "sim/processes/process.hpp"
 
 namespace brokersim {
 namespace {
 
 using Status = ChildResult::Status;
+
+bool is_child = false;
+std::string failure_note;
 
 ChildResult attempt(const std::function<std::string()>& work) {
   try {
@@ -35,67 +32,33 @@ ChildResult attempt(const std::function<std::string()>& work) {
   }
 }
 
-/// A forked process. Its pipe carries whatever it writes to standard error, then a zero byte and its result.
-class Child {
- public:
-  Child(std::size_t number, const std::function<std::string()>& work) : index(number) {
-    std::array<int, 2> ends{};
-    const pid_t parent = getpid();
-    if (pipe(ends.data()) != 0 || (pid_ = fork()) < 0) {
-      throw CannotFinish("no process can be started: " + std::generic_category().message(errno));
-    }
-    if (pid_ == 0) live(parent, ends[1], work);
-    close(ends[1]);
-    pipe_end = ends[0];
-  }
-  Child(const Child&) = delete;
+/// A child's standard error carries whatever it writes there, then a zero byte and its result.
+int report(const ChildResult& result) {
+  const std::string text = std::string{'\0', static_cast<char>(result.status)} + result.text +
+                           (result.status == Status::cannot_finish ? failure_note : "");
+  return std::fwrite(text.data(), 1, text.size(), stderr) == text.size() ? 0 : 1;
+}
 
-  ~Child() {
-    close(pipe_end);
-    if (pid_ == 0) return;
-    kill(pid_, SIGKILL);
-    waitpid(pid_, nullptr, 0);
-  }
-
-  /// Returns false at the end of its output.
-  bool read_some() {
-    std::array<char, 1 << 16> buffer;
-    const ssize_t count = read(pipe_end, buffer.data(), buffer.size());
-    if (count > 0) output_.append(buffer.data(), static_cast<std::size_t>(count));
-    return count > 0 || (count < 0 && errno == EINTR);
-  }
+struct Child {
+  Child(std::size_t number, const std::function<std::string()>& work)
+      : index(number), process(STDERR_FILENO, [&] {
+          is_child = true;
+          failure_note.clear();
+          return report(attempt(work));
+        }) {}
 
   ChildResult finish() {
-    int status = 0;
-    waitpid(std::exchange(pid_, 0), &status, 0);
-    const std::size_t mark = output_.find('\0');
+    const int status = process.wait();
+    const std::string& output = process.output;
+    const std::size_t mark = output.find('\0');
     if (status == 0 && mark != std::string::npos)
-      return {static_cast<Status>(output_[mark + 1]), output_.substr(mark + 2)};
-    const std::string how =
-        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "exit " + std::to_string(WEXITSTATUS(status));
-    return {Status::crashed, output_.empty() ? "its process ended: " + how : output_.substr(0, mark)};
+      return {static_cast<Status>(output[mark + 1]), output.substr(mark + 2)};
+    return {Status::crashed,
+            output.empty() ? "its process ended: " + ending_of(status) : output.substr(0, mark)};
   }
 
   std::size_t index;
-  int pipe_end = -1;
-
- private:
-  [[noreturn]] static void live(pid_t parent, int out, const std::function<std::string()>& work) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(1);
-    dup2(out, STDERR_FILENO);
-    const ChildResult result = attempt(work);
-    const std::string text = std::string{'\0', static_cast<char>(result.status)} + result.text;
-    for (std::string_view rest = text; !rest.empty();) {
-      const ssize_t count = write(out, rest.data(), rest.size());
-      if (count < 0) _exit(1);
-      rest.remove_prefix(static_cast<std::size_t>(count));
-    }
-    _exit(0);
-  }
-
-  pid_t pid_ = 0;
-  std::string output_;
+  PipedProcess process;
 };
 
 }  // namespace
@@ -116,11 +79,11 @@ void run_in_children(std::size_t count, std::size_t jobs, const std::function<st
   };
   for (start_more(); !children.empty(); start_more()) {
     std::vector<pollfd> pipes;
-    for (const Child& child : children) pipes.push_back({.fd = child.pipe_end, .events = POLLIN});
+    for (const Child& child : children) pipes.push_back({.fd = child.process.descriptor(), .events = POLLIN});
     poll(pipes.data(), pipes.size(), -1);
     auto child = children.begin();
     for (const pollfd& pipe : pipes) {
-      if (pipe.revents == 0 || child->read_some()) {
+      if (pipe.revents == 0 || child->process.read_some()) {
         ++child;
         continue;
       }
@@ -139,6 +102,15 @@ ChildResult run_in_child(const std::function<std::string()>& work) {
         return true;
       });
   return only;
+}
+
+void note_on_failure(std::string note) { failure_note = std::move(note); }
+
+void abandon_work(const std::string& cause) {
+  if (is_child) _exit(report({Status::cannot_finish, cause}));
+  const char* erase_progress = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
+  std::fprintf(stderr, "%sbrokersim: %s\n", erase_progress, cause.c_str());
+  _exit(3);
 }
 
 std::size_t available_cores() {

@@ -24,6 +24,12 @@ void run_in_children(std::size_t count, std::size_t jobs, const std::function<st
 
 ChildResult run_in_child(const std::function<std::string()>& work);
 
+/// In a child: text to follow the cause, if its work cannot be finished.
+void note_on_failure(std::string note);
+
+/// Ends this process as a CannotFinish would, but runs no destructor.
+[[noreturn]] void abandon_work(const std::string& cause);
+
 /// The cores that this process may use.
 std::size_t available_cores();
 

@@ -1,14 +1,15 @@
 #include "sim/processes/graphviz.hpp"
 
-#include <array>
+#include <cerrno>
+#include <cstdio>
 #include <cstring>
 
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "models/base/failure.hpp"
+#include "sim/processes/process.hpp"
 
 namespace brokersim {
 namespace {
@@ -17,8 +18,11 @@ namespace {
 class MemoryFile {
  public:
   explicit MemoryFile(const std::string& text = {}) : descriptor_(memfd_create("dot", MFD_CLOEXEC)) {
-    if (pwrite(descriptor_, text.data(), text.size(), 0) != std::ssize(text))
-      throw CannotFinish("there is no room for Graphviz's files");
+    // Unlike a write that falls short, this gives the reason.
+    if (ftruncate(descriptor_, std::ssize(text)) != 0 ||
+        pwrite(descriptor_, text.data(), text.size(), 0) != std::ssize(text)) {
+      throw CannotFinish(std::string("Graphviz's input could not be written: ") + std::strerror(errno));
+    }
   }
   MemoryFile(const MemoryFile&) = delete;
   MemoryFile& operator=(const MemoryFile&) = delete;
@@ -37,27 +41,23 @@ class MemoryFile {
   int descriptor_;
 };
 
-std::string run_dot(std::string option, const std::string& input) {
+std::string run_dot(const char* option, const std::string& input) {
   const MemoryFile in(input);
   const MemoryFile out;
   const MemoryFile errors;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  std::string program = "dot";
-  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw CannotFinish(std::string("--html needs Graphviz's dot, which cannot be run: ") +
-                       std::strerror(error) + "; install the package graphviz");
+  const int status = Process([&] {
+                       dup2(in.descriptor(), STDIN_FILENO);
+                       dup2(out.descriptor(), STDOUT_FILENO);
+                       dup2(errors.descriptor(), STDERR_FILENO);
+                       execlp("dot", "dot", option, nullptr);
+                       std::fputs(std::strerror(errno), stderr);
+                       return no_such_program;
+                     }).wait();
+  if (WEXITSTATUS(status) == no_such_program) {
+    throw CannotFinish("--html needs Graphviz's dot, which cannot be run: " + errors.text() +
+                       "; install the package graphviz");
   }
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (status != 0) throw CannotFinish("Graphviz's dot failed: " + errors.text());
+  if (status != 0) throw CannotFinish("Graphviz's dot failed (" + ending_of(status) + "): " + errors.text());
   return out.text();
 }
 

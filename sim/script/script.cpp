@@ -7,6 +7,7 @@
 #include "analysis/analysis.hpp"
 #include "models/broker/batch.hpp"
 #include "models/workload/categories.hpp"
+#include "sim/engine/memory_guard.hpp"
 #include "sim/script/steps.hpp"
 
 namespace brokersim {
@@ -32,6 +33,7 @@ class ScriptRun::Parts {
 
   ScriptOutcome run() {
     if (!broker_.install(scenario_.entities).empty()) throw std::logic_error("the topology was not checked");
+    const MemoryGuard memory([this] { return describe_backlog(broker_, nullptr); });
     const bool passed = run(scenario_.script->steps);
     named_.clear();
     broker_.take_census();

@@ -1,8 +1,5 @@
 #include "sim/studies/slurm.hpp"
 
-#include <array>
-#include <cstdio>
-
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -11,6 +8,7 @@
 
 #include "analysis/reports/markup.hpp"
 #include "models/base/failure.hpp"
+#include "sim/processes/process.hpp"
 
 namespace brokersim {
 namespace {
@@ -72,24 +70,20 @@ void check_sbatch_options(const std::vector<std::string>& options) {
 }
 
 std::string run_job_array(const JobArray& array, const std::function<void(const std::string&)>& on_waiting) {
-  FILE* sbatch = popen(sbatch_command(array).c_str(), "re");
-  if (sbatch == nullptr) throw CannotFinish("sbatch cannot be started");
-  std::string output;
-  for (pollfd pipe{.fd = fileno(sbatch), .events = POLLIN};;) {
-    if (poll(&pipe, 1, 1000) > 0) {
-      std::array<char, 4096> buffer{};
-      const ssize_t count = read(pipe.fd, buffer.data(), buffer.size());
-      if (count <= 0) break;
-      output.append(buffer.data(), static_cast<std::size_t>(count));
-    }
-    if (const std::string id = job_id_in(output); !id.empty()) on_waiting(id);
+  const std::string command = sbatch_command(array);
+  PipedProcess sbatch(STDOUT_FILENO, [&] {
+    execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
+    return no_such_program;
+  });
+  for (pollfd pipe{.fd = sbatch.descriptor(), .events = POLLIN};;) {
+    if (poll(&pipe, 1, 1000) > 0 && !sbatch.read_some()) break;
+    if (const std::string id = job_id_in(sbatch.output); !id.empty()) on_waiting(id);
   }
-  const int status = pclose(sbatch);
-  std::string id = job_id_in(output);
+  const int status = sbatch.wait();
+  std::string id = job_id_in(sbatch.output);
   if (!id.empty()) return id;
-  constexpr int not_found = 127;
   throw CannotFinish(
-      WEXITSTATUS(status) == not_found
+      WEXITSTATUS(status) == no_such_program
           ? "sbatch was not found; run this on a login node of the cluster, or leave out --slurm"
           : "sbatch submitted no job; see its message, and check the --sbatch options");
 }

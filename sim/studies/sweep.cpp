@@ -83,14 +83,16 @@ void Sweep::run(std::span<const std::size_t> runs, const OnCount& on_done) const
       runs.size(), plan_.jobs,
       [&](std::size_t index) {
         const std::size_t point = point_of(runs[index]);
-        const RunRecord record{measure(plan_.file.load(options(point, seed_of(runs[index]))))};
+        std::string measured = to_text(measure(plan_.file.load(options(point, seed_of(runs[index])))));
         identities_[point].require_unchanged();
-        store_.write(key_of(runs[index]), record);
-        return std::string();
+        return measured;
       },
+      // Children write nothing, as they can be killed at any point.
       [&](std::size_t index, const ChildResult& result) {
-        if (result.status != ChildResult::Status::done)
-          store_.write(key_of(runs[index]), {.error = std::string(absl::StripAsciiWhitespace(result.text))});
+        store_.write(key_of(runs[index]),
+                     result.status == ChildResult::Status::done
+                         ? RunRecord{measurement_from_text(result.text)}
+                         : RunRecord{.error = std::string(absl::StripAsciiWhitespace(result.text))});
         on_done(++done, runs.size());
         return true;
       });

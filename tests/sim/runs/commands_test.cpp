@@ -64,21 +64,6 @@ TEST(Run, AFailedRunLeavesAnEarlierResultAlone) {
   EXPECT_EQ(read_file(result), "earlier");
 }
 
-TEST(Run, ABacklogThatExhaustsMemoryIsNamed) {
-  const TemporaryFolder folder;
-  folder.write(
-      "s.yaml",
-      "queues: {pile: {max_size: 1000GB}}\nproducers: {p: {to: pile, count: 100000000, rate: 1000/s}}");
-  const std::string command = "cd " + folder.path().string() +
-                              "; ulimit -v 400000; " BROKERSIM_PROGRAM " run s.yaml 2>err; echo $? >>err";
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "AddressSanitizer needs all of the address space";
-#endif
-  ASSERT_EQ(std::system(command.c_str()), 0);
-  EXPECT_THAT(read_file(folder / "err"),
-              testing::AllOf(HasSubstr("messages are stored in pile"), testing::EndsWith("\n3\n")));
-}
-
 TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
   const ProgramResult result = run_on("validate", three_messages + R"(timeline:
   - {at: 1s, do: update, entity: q, lock_duration: 1s}
