@@ -42,7 +42,7 @@ target_link_libraries(models_tests PRIVATE reference_broker)
 
 # Debian's Python modules are for its own interpreter, which need not be the first on the PATH.
 find_program(BROKERSIM_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(script sim/scenario/schema sim/cli/terminal sim/cli/html sim/cli/manual soak/soak)
+foreach(script sim/scenario/schema sim/cli/terminal sim/cli/html sim/cli/manual sim/cli/interruption soak/soak)
   cmake_path(GET script FILENAME name)
   add_test(NAME ${name} COMMAND ${BROKERSIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.py)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT BROKERSIM=$<TARGET_FILE:brokersim>)

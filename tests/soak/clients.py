@@ -105,8 +105,9 @@ class Clients:
 
     def trace(self, name: str, count: int, producer: Map) -> Map:
         dice = self.dice
-        # The first two rows make sure that no window is empty.
-        times = [0, self.duration / 2, *(dice.uniform(0, self.duration) for _ in range(count))]
+        # The first three rows give every window a length.
+        times = [0, self.duration / 2, self.duration]
+        times += [dice.uniform(0, self.duration) for _ in range(count)]
         if dice.odds(0.7):
             times.sort()
         window = {"from": time(self.duration * 0.2), "until": time(self.duration * 0.8)}

@@ -36,8 +36,8 @@ class Outcome:
     details: set[str] = field(default_factory=set)
 
 
-def run(program: str, scenario: Path, *flags: str) -> Map:
-    done = subprocess.run(["prlimit", f"--cpu={CPU_SECONDS}:{CPU_SECONDS + 1}", "--core=0", program, "run",
+def run(program: str, scenario: Path, *flags: str, cpu_seconds: int = CPU_SECONDS) -> Map:
+    done = subprocess.run(["prlimit", f"--cpu={cpu_seconds}:{cpu_seconds + 1}", "--core=0", program, "run",
                            scenario.name, "--json", "-", *flags],
                           cwd=scenario.parent, capture_output=True, text=True, errors="replace")
     if done.returncode == -signal.SIGXCPU:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -96,6 +97,17 @@ class RandomScenarios(unittest.TestCase):
                 faulty.write_text(f'#!/bin/sh\nreal() {{ "$BROKERSIM" "$@"; }}\n{script}\n')
                 faulty.chmod(0o755)
                 self.assertIn(complaint, Soak(PROGRAM, str(faulty)).check(1).fault)
+
+    def test_a_build_that_departs_from_a_pinned_fingerprint_is_named(self):
+        pins = (ROOT / "tests/sim/runs/fingerprints.csv").read_text().splitlines()
+        pin = next(line for line in pins if line.startswith("scenarios/replay.yaml,"))
+        for ending, code, message in ("", 0, ": 1 of 1 pinned"), ("0", 1, "replay.yaml []: "):
+            with tempfile.NamedTemporaryFile("w", buffering=1) as table:
+                table.write(f"{pins[0]}\n{pin}{ending}\n")
+                done = subprocess.run([sys.executable, ROOT / "tests/soak/compilers.py", PROGRAM, "--count=1",
+                                       "--pins", table.name], capture_output=True, text=True)
+            self.assertIn(message, done.stdout)
+            self.assertEqual(done.returncode, code)
 
 
 if __name__ == "__main__":
