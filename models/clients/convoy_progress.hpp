@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
 
 #include "models/clients/specs.hpp"
 #include "models/history/event.hpp"
@@ -20,7 +21,7 @@ struct ConvoyProgress {
   };
   struct Match {
     bool has_happened = false;
-    std::vector<SequenceNumber> waiting;
+    absl::btree_set<SequenceNumber> waiting;
   };
 
   std::uint64_t serial = 0;                           ///< of the category that has this slot

@@ -89,7 +89,7 @@ void Deferrals::keep(const Delivery& delivery, const WaitFor& wait, Duration tim
   const Origin& origin = delivery.message().origin;
   ConvoyProgress& progress = progress_of(*origin.category);
   if (wait.match) {
-    progress.matches[place_of(wait)].waiting.push_back(number);
+    progress.matches[place_of(wait)].waiting.insert(number);
   } else {
     progress.after_predecessor.emplace(origin.index, number);
   }
@@ -167,7 +167,9 @@ void Deferrals::on_timeout() {
     Kept& kept = kept_.at(number);
     kept.gave_up = true;
     const Origin& origin = kept.copy->message->origin;
-    progress_of(*origin.category).give_up_before(origin.index);
+    ConvoyProgress& progress = progress_of(*origin.category);
+    progress.give_up_before(origin.index);
+    for (ConvoyProgress::Match& match : progress.matches) match.waiting.erase(number);
     stirred_.push_back(origin.category->slot);
     end_wait(number);
   }
