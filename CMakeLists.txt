@@ -78,7 +78,7 @@ pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
 
 add_layer(analysis FOLDERS analysis SEES models/base models/message models/history)
 target_link_libraries(analysis PUBLIC brokersim::history absl::flat_hash_map absl::node_hash_map Boost::headers nlohmann_json::nlohmann_json
-                               PRIVATE Eigen3::Eigen)
+                               PRIVATE Eigen3::Eigen xxhash)
 include(analysis/html/assets.cmake)
 
 add_layer(sim FOLDERS sim SEES models analysis)

@@ -18,7 +18,7 @@ class Analysis::Checkers {
         watch_(history, tallies_, window),
         scrutiny_(scrutiny) {}
 
-  void record(const Event& event);
+  void record(EventKind kind, const Event& event);
   void skip_violations(std::uint64_t count) { ordering_.skip_violations(count); }
   Results results();
   std::vector<Finding> findings(const Results& results) {
@@ -65,9 +65,9 @@ class Analysis::Checkers {
 };
 
 /// The events that every message has.
-void Analysis::Checkers::record(const Event& event) {
-  if (!is_bookkeeping(event.kind)) fingerprint_.add(event);
-  switch (event.kind) {
+void Analysis::Checkers::record(EventKind kind, const Event& event) {
+  if (!is_bookkeeping(kind)) fingerprint_.add(kind, event);
+  switch (kind) {
     case EventKind::created:
       watch_.created(event);
       ++tallies_[event.entity][Count::created];
@@ -262,7 +262,23 @@ Analysis::Analysis(const History& history, Window window, Scrutiny scrutiny)
 
 Analysis::~Analysis() = default;
 
-[[gnu::flatten]] void Analysis::record(const Event& event) { checkers_->record(event); }
+[[gnu::flatten]] void Analysis::record(const Event& event) { checkers_->record(event.kind, event); }
+
+template <EventKind kind>
+[[gnu::flatten]] void Analysis::record_as(Observer* self, const Event& event) {
+  static_cast<Analysis*>(self)->checkers_->record(kind, event);
+}
+
+Observer::Recorder Analysis::recorder_of(EventKind kind) const {
+  using enum EventKind;
+  const auto among = [&]<EventKind... common> {
+    Recorder recorder = Observer::recorder_of(kind);
+    ((recorder = kind == common ? &record_as<common> : recorder), ...);
+    return recorder;
+  };
+  return among.operator()<created, sent, enqueued, delivered, handler_started, handler_ended, completed,
+                          forgotten, worked>();
+}
 
 void Analysis::skip_violations(std::uint64_t count) { checkers_->skip_violations(count); }
 

@@ -16,6 +16,7 @@ class Analysis final : public Observer {
   ~Analysis() override;
 
   void record(const Event& event) override;
+  [[nodiscard]] Recorder recorder_of(EventKind kind) const override;
 
   /// Leaves the first `count` out of `Results::first_violations`. They are counted all the same.
   void skip_violations(std::uint64_t count);
@@ -28,6 +29,10 @@ class Analysis final : public Observer {
 
  private:
   class Checkers;
+
+  template <EventKind kind>
+  static void record_as(Observer* self, const Event& event);
+
   std::unique_ptr<Checkers> checkers_;
 };
 

@@ -12,24 +12,28 @@ namespace brokersim {
 /// A hash of a history. Each event is packed into a few words, and these are hashed a block at a time.
 class Fingerprint {
  public:
-  void add(const Event& event) {
-    if (used_ + most_words > block_.size()) [[unlikely]]
+  Fingerprint() = default;
+  Fingerprint(const Fingerprint&) = delete;
+
+  /// `kind` is the event's, as a constant where it can be one.
+  void add(EventKind kind, const Event& event) {
+    if (next_ > &block_[block_.size() - most_words]) [[unlikely]]
       start_block();
     // Seven bits each: with eight, the compiler loads all four at once and stalls on their separate stores.
-    const Word kinds = Word{index_of(event.kind)} | Word{index_of(event.error)} << 7U |
+    const Word kinds = Word{index_of(kind)} | Word{index_of(event.error)} << 7U |
                        Word{index_of(event.route)} << 14U | Word{index_of(event.outcome)} << 21U;
-    Word* words = &block_[used_];
+    Word* words = next_;
     words[0] = static_cast<Word>(event.time.time_since_epoch().count());
     words[1] = kinds ^ Word { index_of(event.entity) } << 24U ^ number_of(event.client) << 44U;
     words[2] = pack(event.copy != nullptr ? value_of(event.copy->sequence_number) : 0,
                     static_cast<Word>(event.amount));
-    used_ += 3;
+    next_ += 3;
     // Once a copy is stored, its entity and number say which message it is.
-    if (event.message != nullptr && event.kind <= EventKind::enqueued) {
+    if (event.message != nullptr && kind <= EventKind::enqueued) {
       const Origin& origin = event.message->origin;
       words[3] = pack(origin.number, origin.index);
       words[4] = number_of(origin.producer) << 3U | static_cast<Word>(origin.purpose);
-      used_ += 2;
+      next_ += 2;
     }
     add(event.detail);
   }
@@ -48,9 +52,9 @@ class Fingerprint {
   static Word number_of(const Client* client) { return client != nullptr ? client->index + 1 : 0; }
 
   void add_hash_of(std::string_view text);
-  void start_block();
+  [[gnu::noinline]] void start_block();
 
-  std::size_t used_ = 0;
+  Word* next_ = block_.data();
   std::array<Word, 512> block_{};
 };
 

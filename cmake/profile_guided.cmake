@@ -1,4 +1,4 @@
-# Makes the program about a quarter faster, with results unchanged. The code that every message passes through
+# Makes the program much faster, with results unchanged. The code that every message passes through
 # is compiled once more, as one unit, guided by a profile of a few scenarios. Linked ahead of the layers, it
 # takes the place of their objects.
 file(GLOB hot_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -35,6 +35,12 @@ add_custom_command(
   COMMAND ${train} sequential-convoy.yaml --set duration=30m > /dev/null
   COMMAND ${train} topic-chain.yaml --set warmup=0 --set duration=1s > /dev/null)
 
-add_hot_path(hot_path -fprofile-use -fprofile-partial-training)
+# The work on one message is spread over a hundred small functions, more than GCC's usual limits let it inline.
+# After so much inlining its counts are too rough to say what is cold, and it sees faults in Abseil that are none.
+set(inlining inline-unit-growth=200 inline-min-speedup=1 max-inline-insns-auto=400 max-inline-insns-single=1000
+             large-function-growth=1000 large-function-insns=20000 large-stack-frame=4000)
+list(TRANSFORM inlining PREPEND --param=)
+add_hot_path(hot_path -fprofile-use -fprofile-partial-training ${inlining} -fno-reorder-blocks-and-partition
+             -Wno-array-bounds)
 target_sources(hot_path PRIVATE ${profile})
 target_link_libraries(brokersim PRIVATE hot_path)

@@ -36,8 +36,6 @@ Symptoms& Watch::at(EntityId entity) {
   return *symptoms;
 }
 
-void Watch::add_clients() { activities_.resize(history_.clients.size()); }
-
 EntityId Watch::top_of(EntityId entity) const {
   while (history_[entity].parent != EntityId::none) entity = history_[entity].parent;
   return entity;
@@ -67,7 +65,6 @@ void Watch::sample_creation(const Event& event) {
 
 void Watch::count_crews() {
   crews_.assign(history_.entities.size(), {});
-  add_clients();
   for (const Client& client : history_.clients) {
     if (client.source == EntityId::none) continue;
     Crew& crew = crews_[index_of(client.source)];

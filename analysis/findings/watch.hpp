@@ -188,7 +188,8 @@ class Watch {
 
   [[nodiscard]] const Symptoms& operator[](EntityId entity) const;
   [[nodiscard]] Activity operator[](const Client& client) const {
-    return client.index < activities_.size() ? activities_[client.index] : Activity{};
+    const Activity* activity = activities_.find(client.index);
+    return activity != nullptr ? *activity : Activity{};
   }
 
   /// The queue or topic whose quota an entity uses.
@@ -225,16 +226,9 @@ class Watch {
            origin.operations->front().origin.category;
   }
 
-  Activity& activity_of(const Client& client) {
-    if (client.index >= activities_.size()) [[unlikely]]
-      add_clients();
-    return activities_[client.index];
-  }
-
+  Activity& activity_of(const Client& client) { return activities_[client.index]; }
   Symptoms& at(EntityId entity);
-  [[gnu::noinline]] void add_clients();
   [[gnu::noinline]] void sample_creation(const Event& event);
-  [[gnu::noinline]] void sample(Time now);
   [[gnu::noinline]] void sent_at_risk(const Event& event);
   [[gnu::noinline]] void sent_bundle(const Event& event);
   [[gnu::noinline]] void record_for_sessions(const Event& event);
@@ -242,6 +236,7 @@ class Watch {
   [[gnu::noinline]] void left_buffer(const Event& event);
   [[gnu::noinline]] void forget_start(const Event& event);
 
+  [[gnu::noinline]] void sample(Time now);
   void begin(Time now);
   void count_crews();
   void add_to_trend(EntityId entity, Time time, double span, bool is_mark);
@@ -263,7 +258,7 @@ class Watch {
   Time first_created_ = never;
   Time last_created_;
   bool has_sessions_ = false;
-  std::vector<Activity> activities_;                 ///< by client
+  Slots<Activity> activities_;                       ///< by client
   std::vector<std::unique_ptr<Symptoms>> symptoms_;  ///< by entity; null where there are none
   std::vector<std::vector<EntityId>> families_;      ///< by entity; empty but for queues and topics
   std::vector<double> work_;

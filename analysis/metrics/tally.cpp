@@ -48,10 +48,6 @@ void Tallies::zero(Count count) {
   }
 }
 
-Tally& Tallies::open(std::size_t slot) {
-  if (slot >= tallies_.size()) tallies_.resize(slot + 1);
-  tallies_[slot] = std::make_shared<Tally>();
-  return *tallies_[slot];
-}
+void Tallies::open(std::shared_ptr<Tally>& tally) { tally = std::make_shared<Tally>(); }
 
 }  // namespace brokersim

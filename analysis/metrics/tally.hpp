@@ -9,6 +9,7 @@
 
 #include "analysis/account/inventory.hpp"
 #include "analysis/metrics/histogram.hpp"
+#include "models/base/slots.hpp"
 #include "models/history/billing.hpp"
 
 namespace brokersim {
@@ -92,13 +93,16 @@ struct Tally {
 class Tallies {
  public:
   Tally& operator[](EntityId id) {
-    const std::size_t slot = slot_of(id);
-    return slot < tallies_.size() && tallies_[slot] ? *tallies_[slot] : open(slot);
+    std::shared_ptr<Tally>& tally = tallies_[slot_of(id)];
+    if (!tally) [[unlikely]]
+      open(tally);
+    return *tally;
   }
 
   /// Null where nothing has happened.
   [[nodiscard]] std::shared_ptr<Tally> find(EntityId id) const {
-    return slot_of(id) < tallies_.size() ? tallies_[slot_of(id)] : nullptr;
+    const auto* tally = tallies_.find(slot_of(id));
+    return tally != nullptr ? *tally : nullptr;
   }
 
   void zero(Count count);
@@ -106,9 +110,9 @@ class Tallies {
  private:
   /// `none` wraps round to 0.
   static std::uint32_t slot_of(EntityId id) { return static_cast<std::uint32_t>(id) + 1; }
-  Tally& open(std::size_t slot);
+  static void open(std::shared_ptr<Tally>& tally);
 
-  std::vector<std::shared_ptr<Tally>> tallies_;
+  Slots<std::shared_ptr<Tally>> tallies_;
 };
 
 }  // namespace brokersim

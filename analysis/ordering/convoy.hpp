@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "models/base/ids.hpp"
 
@@ -57,7 +58,10 @@ struct Lane {
 
 /// Messages that claim an order, followed separately at each entity they reach.
 struct Convoy {
-  std::vector<Lane> lanes;  ///< by entity
+  Convoy() = default;
+  Convoy(Convoy&&) = default;
+
+  boost::container::small_vector<Lane, 1> lanes;  ///< by entity
 
   Lane& operator[](EntityId entity) {
     if (!lanes.empty() && lanes.front().entity == entity) return lanes.front();

@@ -16,12 +16,12 @@ void Ordering::retry_swallowed(const Event& event) {
 void Ordering::note_unprocessed(const Event& event, EntityId entity) {
   if (!has_category(event)) return;
   const Origin& origin = event.message->origin;
-  Lane& lane = grown_to(categories_, origin.category->slot)[entity];
+  Lane& lane = categories_[origin.category->slot][entity];
   if (origin.index != lane.processed.index) lane.unprocessed.insert(origin.index);
 }
 
 void Ordering::category_closed(std::size_t slot) {
-  if (slot >= categories_.size()) return;
+  if (categories_.find(slot) == nullptr) return;
   add_gaps(categories_[slot], Count::gaps);
   categories_[slot].lanes.clear();
 }
@@ -39,11 +39,12 @@ Ordering::Place Ordering::place_of_bundle(const Event& event) {
   const std::vector<Message>& operations = *event.message->origin.operations;
   if (operations.empty() || operations.front().origin.producer == nullptr) return {};
   const Origin& first = operations.front().origin;
-  return {&grown_to(bundles_, first.producer->index)[event.entity], first.number};
+  return {&bundles_[first.producer->index][event.entity], first.number};
 }
 
 EntityId Ordering::source_of(const Client* client) const {
-  return client != nullptr && client->index < sources_.size() ? sources_[client->index] : EntityId::none;
+  const Reader* reader = client != nullptr ? readers_.find(client->index) : nullptr;
+  return reader != nullptr ? reader->source : EntityId::none;
 }
 
 Cause Ordering::cause_of(Route route) {
@@ -69,8 +70,9 @@ Cause Ordering::cause_of_late_send(const Event& event) const {
   if (origin.purpose == Purpose::resubmission) return Cause::redelivery;
 
   // A handler that passes a message on has lost a race if a later message, or bundle, has reached another.
-  const auto later_began = [&](const std::vector<Convoy>& convoys, std::size_t slot, std::uint64_t index) {
-    const Lane* lane = slot < convoys.size() ? convoys[slot].find(source_of(event.client)) : nullptr;
+  const auto later_began = [&](const Slots<Convoy>& convoys, std::size_t slot, std::uint64_t index) {
+    const Convoy* convoy = convoys.find(slot);
+    const Lane* lane = convoy != nullptr ? convoy->find(source_of(event.client)) : nullptr;
     return lane != nullptr && lane->started.index > index;
   };
   const bool raced =

@@ -91,17 +91,9 @@ class Ordering {
     }
   };
 
-  template <class T>
-  [[gnu::noinline]] static void grow(std::vector<T>& items, std::size_t size, const auto&... filler) {
-    items.resize(size, filler...);
-  }
-
-  template <class T>
-  static T& grown_to(std::vector<T>& items, std::size_t index, const auto&... filler) {
-    if (index >= items.size()) [[unlikely]]
-      grow(items, index + 1, filler...);
-    return items[index];
-  }
+  struct Reader {
+    EntityId source = EntityId::none;  ///< of the messages that its handlers get
+  };
 
   static bool has_category(const Event& event) {
     return event.message->origin.category && event.message->origin.purpose != Purpose::reminder;
@@ -109,15 +101,14 @@ class Ordering {
 
   Place place_of(const Event& event) {
     const Origin& origin = event.message->origin;
-    if (has_category(event))
-      return {&grown_to(categories_, origin.category->slot)[event.entity], origin.index};
+    if (has_category(event)) return {&categories_[origin.category->slot][event.entity], origin.index};
     return origin.operations ? place_of_bundle(event) : Place{};
   }
   Place place_of_bundle(const Event& event);
 
   void begin_call(const Event& event) {
     ++calls_;
-    if (event.client != nullptr) grown_to(sources_, event.client->index, EntityId::none) = event.entity;
+    if (event.client != nullptr) readers_[event.client->index].source = event.entity;
   }
   [[nodiscard]] EntityId source_of(const Client* client) const;
 
@@ -130,9 +121,9 @@ class Ordering {
 
   const History& history_;
   Tallies& tallies_;
-  std::vector<Convoy> categories_;  ///< by slot
-  std::vector<Convoy> bundles_;     ///< by producer; a bundle's index is the number of its first operation
-  std::vector<EntityId> sources_;   ///< by client: where its handlers' messages come from
+  Slots<Convoy> categories_;  ///< by slot
+  Slots<Convoy> bundles_;     ///< by producer; a bundle's index is the number of its first operation
+  Slots<Reader> readers_;     ///< by client
   std::uint64_t calls_ = 0;
   std::uint64_t violations_ = 0;
   std::uint64_t skipped_ = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <utility>
-#include <vector>
 
 namespace brokersim {
 
@@ -23,25 +23,28 @@ class Fifo {
   void push(T item) { push() = std::move(item); }
   T pop() { return std::move(items_[head_++ & mask_]); }
 
-  /// Removes a front that has been moved from.
-  void drop() { ++head_; }
+  /// Removes items that have been moved from.
+  void drop(std::size_t count = 1) { head_ += count; }
 
   void clear() {
     while (!empty()) pop();
   }
 
  private:
+  using Items = T[];  // a vector would store its size again
+
   [[gnu::noinline]] void grow() {
-    std::vector<T> larger(items_.empty() ? 1 : 2 * items_.size());
     const std::size_t count = size();
+    const std::size_t capacity = count == 0 ? 1 : 2 * count;
+    auto larger = std::make_unique<Items>(capacity);
     for (std::size_t i = 0; i < count; ++i) larger[i] = pop();
     items_ = std::move(larger);
-    mask_ = items_.size() - 1;
+    mask_ = capacity - 1;
     head_ = 0;
     tail_ = count;
   }
 
-  std::vector<T> items_;
+  std::unique_ptr<Items> items_;
   std::size_t mask_ = ~std::size_t{0};
   std::size_t head_ = 0;
   std::size_t tail_ = 0;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace brokersim {
@@ -11,8 +12,16 @@ namespace brokersim {
 template <class T>
 class Pool {
  public:
-  T& take() {
-    if (free_.empty()) grow();
+  /// Objects that were never used. Those that one owner takes from its own run lie together in memory.
+  struct Run {
+    std::span<T> left;
+    std::size_t length = 0;
+  };
+
+  T& take() { return take(run_); }
+
+  T& take(Run& run) {
+    if (free_.empty()) return take_new(run);
     T* object = free_.back();
     free_.pop_back();
     return *object;
@@ -21,14 +30,17 @@ class Pool {
   void give_back(T& object) { free_.push_back(&object); }
 
  private:
-  [[gnu::noinline]] void grow() {
-    const std::size_t count = std::size_t{1} << std::min<std::size_t>(blocks_.size(), 12);
-    std::vector<T>& block = blocks_.emplace_back(count);
-    for (auto object = block.rbegin(); object != block.rend(); ++object) free_.push_back(&*object);
+  [[gnu::noinline]] T& take_new(Run& run) {
+    if (run.left.empty()) {
+      run.length = std::clamp<std::size_t>(2 * run.length, 1, 64);
+      run.left = blocks_.emplace_back(run.length);
+    }
+    return std::exchange(run.left, run.left.subspan(1)).front();
   }
 
-  std::vector<std::vector<T>> blocks_;
   std::vector<T*> free_;
+  std::vector<std::vector<T>> blocks_;
+  Run run_;
 };
 
 }  // namespace brokersim

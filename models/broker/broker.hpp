@@ -109,8 +109,8 @@ class Broker {
  private:
   Entity& entity_of(EntityId id) { return *entities_[index_of(id)]; }
 
-  void record(EventKind kind, const Entity& entity, const Copy& copy, const Client* client = nullptr,
-              std::string_view detail = {}) {
+  [[gnu::always_inline]] void record(EventKind kind, const Entity& entity, const Copy& copy,
+                                     const Client* client = nullptr, std::string_view detail = {}) {
     history_.record({.kind = kind,
                      .entity = entity.id,
                      .message = copy.message,

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/inlined_vector.h>
+#include <boost/container/small_vector.hpp>
 
 #include "models/broker/duplicates.hpp"
 #include "models/broker/peek_index.hpp"
@@ -31,6 +31,8 @@ struct Partition {
   PartitionHealth health;
   Time held_until;  ///< of the last message that it held back
 };
+
+using Partitions = boost::container::small_vector<Partition, 1>;
 
 /// A copy that waits for a time: a scheduled one, or one that a slow topic or partition holds back.
 struct Held {
@@ -57,27 +59,33 @@ struct Root {
 
 /// A queue, a subscription and a sub-queue are one message store in different roles. A topic uses it for
 /// its scheduled messages alone. Every stored copy is in exactly one backlog, lock or map.
-struct Entity {
+struct alignas(64) Entity {
+  // What every message needs comes first, as a run with thousands of entities waits for memory.
+  EntityOptions options;  ///< a sub-queue follows `main`
   EntityId id = EntityId::none;
   Role role = Role::queue;
   bool exists = false;  ///< a sub-queue follows `main`
-  std::string path;
-  EntityOptions options;  ///< a sub-queue follows `main`
-
   Entity* main = this;  ///< the queue, topic or subscription that a sub-queue belongs to
   Entity* top = this;   ///< the queue or topic whose quota it uses
+  Entity* forward_to = nullptr;
+  std::unique_ptr<Sessions> sessions;
+
+  std::int64_t available = 0;  ///< copies in its backlogs and its sessions'
+  std::int64_t waiting_receivers = 0;
+  Time last_activity;
+  Time deadline = never;                  ///< its entry in the broker's deadlines
+  LockList locks;                         ///< in the order they expire
+  std::size_t next_backlog = 0;           ///< receives take the partitions in turn (PART-6)
+  std::unique_ptr<PeekIndex> peek_index;  ///< with sessions, from the first peek on
+  Partitions partitions = Partitions(1);
+  Pool<Copy>::Run spare_copies;
+
+  std::string path;
   Entity* dead_letters = nullptr;
   Entity* transfers = nullptr;
-  Entity* forward_to = nullptr;
   std::unique_ptr<Root> root;         ///< where `top` is this
   std::map<std::string, Rule> rules;  ///< by folded name
 
-  absl::InlinedVector<Partition, 1> partitions{1};
-  std::size_t next_backlog = 0;  ///< receives take the partitions in turn (PART-6)
-  std::unique_ptr<Sessions> sessions;
-  std::unique_ptr<PeekIndex> peek_index;  ///< with sessions, from the first peek on
-  std::int64_t available = 0;             ///< copies in its backlogs and its sessions'
-  LockList locks;                         ///< in the order they expire
   CopiesByNumber deferred;
   absl::btree_map<std::pair<Time, SequenceNumber>, Held> held;
   CopiesByNumber scheduled;  ///< an index of `held`
@@ -86,10 +94,6 @@ struct Entity {
   bool is_draining = false;              ///< each forward starts another, until the backlog is empty
   std::vector<Entity*> waiting_sources;  ///< dead-letter queues that wait to forward here (FWD-22)
   std::vector<Entity*> waits_for;        ///< those that have it among their `waiting_sources`
-
-  std::int64_t waiting_receivers = 0;
-  Time last_activity;
-  Time deadline = never;  ///< its entry in the broker's deadlines
 
   [[nodiscard]] bool is_sub_queue() const { return role >= Role::dead_letter_queue; }
   [[nodiscard]] bool is_partitioned() const { return top->partitions.size() > 1; }
@@ -106,8 +110,8 @@ struct Entity {
   }
   /// TTL-1, TTL-2
   [[nodiscard]] Duration capped(Duration time_to_live) const {
-    return std::min(
-        {time_to_live, options.default_message_time_to_live, top->options.default_message_time_to_live});
+    return std::min(time_to_live, std::min(options.default_message_time_to_live,
+                                           top->options.default_message_time_to_live));
   }
   /// DLQ-2
   [[nodiscard]] Time expiry_of(const Copy& copy) const {

@@ -331,7 +331,7 @@ void Broker::destroy(Entity& entity, const Client* client) {
     remove_copy(entity, *copy, EventKind::destroyed);
   }
   copies_on_their_way_ -= std::ssize(entity.held);
-  entity.partitions.assign(1, {});
+  entity.partitions = Partitions(1);
   entity.next_backlog = 0;
   entity.available = 0;
   entity.sessions.reset();

@@ -178,7 +178,7 @@ void Broker::place(Entity& target, StoredMessage& message, SequenceNumber number
 }
 
 void Broker::hold(Entity& target, StoredMessage& message, SequenceNumber number, Time until, Route route) {
-  Copy& copy = stock_.make_copy(message, number, MessageState::scheduled);
+  Copy& copy = stock_.make_copy(target.spare_copies, message, number, MessageState::scheduled);
   charge(*target.top, message, 1);
   if (target.peek_index) target.peek_index->add(copy);
   record(EventKind::scheduled, target, copy);

@@ -15,7 +15,7 @@ Session& Broker::session_of(Entity& entity, const std::string& id) {
 /// Tells those who wait what the session can give them now. It may erase the session.
 void Broker::refresh(Entity& entity, Session& session) {
   if (entity.waiting_receivers > 0 && !session.backlog.empty())
-    wakeups.push_back({entity.id, session.watcher});
+    wakeups.emplace_back(entity.id, session.watcher);
   entity.sessions->refresh(session, entity.is_up(session.partition));
 }
 
@@ -81,7 +81,7 @@ void Broker::end_session(Lock& lock, EventKind how, EventKind messages_end) {
   while (!session.unsettled.empty()) end_lock(session.unsettled.front(), messages_end, nullptr);
   if (has_expired) expire_session(entity, session);  // TTL-8, for those that returned after the expired one
   free_lock(lock);
-  if (session.watcher != Watcher::none) wakeups.push_back({entity.id, session.watcher});
+  if (session.watcher != Watcher::none) wakeups.emplace_back(entity.id, session.watcher);
   session.lock = nullptr;
   session.watcher = Watcher::none;
   refresh(entity, session);

@@ -49,8 +49,8 @@ class Stock {
   }
 
   /// The copy's one reference belongs to the entity that stores it.
-  Copy& make_copy(StoredMessage& message, SequenceNumber number, MessageState state) {
-    Copy& copy = copies_.take();
+  Copy& make_copy(Pool<Copy>::Run& spare, StoredMessage& message, SequenceNumber number, MessageState state) {
+    Copy& copy = copies_.take(spare);
     static_cast<CopyFacts&>(copy) = {.sequence_number = number, .state = state, .note = message.origin.note};
     copy.message = &message;
     copy.references = 1;

@@ -47,7 +47,7 @@ void Broker::charge(Entity& top, const Message& message, std::int64_t copies) {
 /// The caller puts the new copy somewhere, or removes it.
 Copy& Broker::store(Entity& entity, StoredMessage& message, SequenceNumber number, Route route,
                     std::uint32_t failed_deliveries) {
-  Copy& copy = stock_.make_copy(message, number, MessageState::active);
+  Copy& copy = stock_.make_copy(entity.spare_copies, message, number, MessageState::active);
   copy.failed_deliveries = failed_deliveries;
   charge(*entity.top, message, 1);
   if (entity.peek_index) entity.peek_index->add(copy);
@@ -87,7 +87,7 @@ void Broker::make_available(Entity& entity, Copy& copy) {
   } else if (entity.forwards()) {
     announce_forward(entity, copy);
   } else if (entity.waiting_receivers > 0) {
-    wakeups.push_back({entity.id});
+    wakeups.emplace_back(entity.id);
   }
 }
 

@@ -23,12 +23,12 @@ Duration retry_delay(const RetryOptions& retry, std::int64_t failures, Random& r
 
 }  // namespace
 
-void Call::begin(Connection& connection, const Request& request) {
+void Call::begin(Connection& connection) {
   connection_ = &connection;
-  request_ = request;
   life_ = connection.life_;
   failures_ = 0;
-  connection.world_.calls_with_work += moves_messages(request.work.operation) ? 1 : 0;
+  moves_messages_ = moves_messages(request_.work.operation);
+  connection.world_.calls_with_work += moves_messages_ ? 1 : 0;
   attempt();
 }
 
@@ -41,7 +41,7 @@ void Call::attempt() {
 
 void Call::depart() {
   Connection& connection = *connection_;
-  if (life_ != connection.life_) return end();
+  if (life_ != connection.life_) return end(*steps_);
   Calendar& calendar = connection.world_.service.calendar;
   line_ = connection.line_;
   deadline_ = later(calendar.now(), connection.spec_.retry.try_timeout);
@@ -53,21 +53,22 @@ void Call::depart() {
   if (connection.wire_) {
     for (const Message& message : request_.work.messages) size += message.size;
   }
-  connection.travel(Direction::to_broker, size, request_.order, Action::of<&Call::arrive>(*this));
+  connection.travel(Direction::to_broker, size, request_.order, {arrive_, this});
 }
 
-void Call::arrive() {
+bool Call::needs_capacity() const { return !connection_->world_.service.capacity.is_unlimited(); }
+
+void Call::queue_up() {
   Capacity& capacity = connection_->world_.service.capacity;
-  if (capacity.is_unlimited()) return perform();
   if (capacity.admits(request_.work.entity))
-    return capacity.run(request_.work, Action::of<&Call::perform>(*this));
+    return capacity.run(request_.work, Action::of<&Call::take_turn>(*this));
   error_ = Error::service_busy;  // THR-6
   answer();
 }
 
-void Call::perform() {
-  error_ = steps_->perform();
-  answer();
+bool Call::needs_answer() const {
+  return error_ != Error::none || request_.needs_answer ||
+         (request_.work.operation != Operation::ask && !connection_->surely_hears_by(deadline_));
 }
 
 void Call::answer() {
@@ -80,10 +81,6 @@ void Call::answer() {
                             .detail = name_of(request_.work.operation)});
   } else if (error_ == Error::service_timeout) {  // the answer is lost (SEND-1)
     return service.calendar.at(std::max(deadline_, service.now()), Action::of<&Call::conclude>(*this));
-  } else if (error_ == Error::none && !request_.needs_answer &&
-             (request_.work.operation == Operation::ask || connection.surely_hears_by(deadline_))) {
-    steps_->finish(Error::none);
-    return end();
   }
   const bool brings_message = request_.work.operation == Operation::receive && error_ == Error::none;
   connection.travel(Direction::from_broker, brings_message ? request_.work.size : Bytes{}, request_.order,
@@ -101,7 +98,7 @@ void Call::hear() {
 
 void Call::conclude() {
   Connection& connection = *connection_;
-  if (life_ != connection.life_) return end();
+  if (life_ != connection.life_) return end(*steps_);
   if (is_transient(error_)) {  // ERR-1
     Calendar& calendar = connection.world_.service.calendar;
     if (error_ == Error::service_busy && calendar.now() >= connection.busy_until_) {
@@ -115,14 +112,12 @@ void Call::conclude() {
                             Action::of<&Call::attempt>(*this));
     }
   }
-  steps_->finish(error_);
-  end();
+  finish(*steps_);
 }
 
-void Call::end() {
+void Call::give_back() {
   World& world = connection_->world_;
-  world.calls_with_work -= moves_messages(request_.work.operation) ? 1 : 0;
-  discard_steps();
+  world.calls_with_work -= moves_messages_ ? 1 : 0;
   world.calls.give_back(*this);
 }
 

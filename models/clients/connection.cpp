@@ -15,10 +15,10 @@ Connection::Connection(World& world, const ClientSpec& spec, const std::string& 
       world_(world),
       spec_(spec),
       latency_(spec.latency ? &*spec.latency : &world.latency),
+      wire_(host != nullptr ? host->connect() : nullptr),
       latencies_{Random(world.seed(), streams, "latency there"),
                  Random(world.seed(), streams, "latency back")},
-      jitter_(world.seed(), streams, "retry"),
-      wire_(host != nullptr ? host->connect() : nullptr) {
+      jitter_(world.seed(), streams, "retry") {
   if (latency_->constant() != nullptr) {
     constant_latency_ = draw_latency(0);
     latency_ = nullptr;

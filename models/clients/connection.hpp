@@ -15,7 +15,7 @@ class Connection {
 
   /// See `Call::start`.
   template <class Perform, class Finish>
-  void call(const Request& request, Perform&& perform, Finish&& finish) {
+  [[gnu::always_inline]] void call(const Request& request, Perform&& perform, Finish&& finish) {
     world_.calls.take().start(*this, request, std::forward<Perform>(perform), std::forward<Finish>(finish));
   }
 
@@ -52,11 +52,9 @@ class Connection {
 
   void schedule(std::size_t way, Duration delay, TrafficOrder* order, Action arrive) {
     Calendar& calendar = world_.service.calendar;
-    if (order != nullptr) {
-      delay = std::max(delay, (*order)[way] - calendar.now());
-      (*order)[way] = later(calendar.now(), delay);
-    }
-    calendar.after(delay, arrive);
+    Time time = later(calendar.now(), delay);
+    if (order != nullptr) time = (*order)[way] = std::max(time, (*order)[way]);
+    calendar.at(time, arrive);
   }
 
   Duration draw_latency(std::size_t way);
@@ -72,14 +70,14 @@ class Connection {
   const Distribution* latency_ = nullptr;  ///< null if it is constant
   Duration constant_latency_{};
   Duration added_latency_{};
-  std::array<Random, 2> latencies_;
-  Random jitter_;
   std::unique_ptr<Wire> wire_;
-  Pool<Cargo> cargoes_;
   Time busy_until_;
   Time down_until_;
   std::uint32_t life_ = 0;  ///< counts crashes
   std::uint32_t line_ = 0;  ///< counts dropped connections
+  std::array<Random, 2> latencies_;
+  Random jitter_;
+  Pool<Cargo> cargoes_;
 };
 
 }  // namespace brokersim

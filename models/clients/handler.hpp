@@ -35,7 +35,9 @@ class Handler {
   }
 
   /// The first entry that applies; the last completes every message.
-  Entry& choose(const sql::Scope& scope) { return entries_.size() == 1 ? entries_.front() : search(scope); }
+  Entry& choose(const Delivery& delivery) {
+    return spec_.handler.empty() ? entries_.front() : search(scope_of(delivery));
+  }
 
   Duration processing(const Entry& entry, const sql::Scope& scope) {
     return (entry.spec.processing ? *entry.spec.processing : spec_.processing).duration(processing_, &scope);

@@ -29,20 +29,21 @@ Producer::Producer(World& world, const ProducerSpec& spec, Time end, Action on_s
 
   Calendar& calendar = world.service.calendar;
   if (!is_closed_loop_) {
-    schedule_next();
+    schedule_next(next_arrival());
     return;
   }
   if (end_ != never) calendar.remind(end_, Action::of<&Producer::stop>(*this));
   calendar.at(start_, Action::of<&Producer::fill_window>(*this));
 }
 
-void Producer::schedule_next() {
+Duration Producer::next_arrival() { return spec_.rate || !spec_.stages.empty() ? arrivals_.next() : 0ns; }
+
+void Producer::schedule_next(Duration arrival) {
   Calendar& calendar = world_.service.calendar;
   if (created_ >= spec_.count || (trace_ && !trace_->next(row_))) {
     return calendar.after(0s, Action::of<&Producer::stop>(*this));
   }
-  const bool has_rate = spec_.rate || !spec_.stages.empty();
-  const Time due = later(start_, trace_ ? row_.offset : has_rate ? arrivals_.next() : 0ns);
+  const Time due = later(start_, trace_ ? row_.offset : arrival);
   // A double cannot tell a message that is due at the very end from one a nanosecond before, after weeks.
   if (later(due, due.time_since_epoch() / (1LL << 51U)) < end_)
     return calendar.at(due, Action::of<&Producer::on_due>(*this));
@@ -50,8 +51,9 @@ void Producer::schedule_next() {
 }
 
 void Producer::on_due() {
+  const Duration arrival = next_arrival();  // first, so that its slow arithmetic overlaps the rest
   create();
-  schedule_next();
+  schedule_next(arrival);
 }
 
 void Producer::fill_window() {

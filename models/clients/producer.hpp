@@ -37,7 +37,8 @@ class Producer {
     Batch* filling = nullptr;
   };
 
-  void schedule_next();
+  Duration next_arrival();
+  void schedule_next(Duration arrival);
   void on_due();
   void fill_window();
   void create();

@@ -12,8 +12,8 @@ Receiver::Receiver(Processor& owner)
       service_(group_.world.service),
       spec_(group_.spec),
       calls_(group_.takes_sessions ? spec_.max_concurrent_calls_per_session : spec_.max_concurrent_calls),
-      source_{group_.entity},
       wait_over_(service_.calendar, Action::of<&Receiver::on_wait_over>(*this)),
+      source_{group_.entity},
       pump_again_(service_.calendar, Action::of<&Receiver::pump>(*this)),
       renewal_(service_.calendar, Action::of<&Receiver::renew_session>(*this)) {
   if (group_.deferrals != nullptr) group_.deferrals->add_receiver(*this);

@@ -74,31 +74,29 @@ class Receiver final : public Link {
   void drain();
   void end_session();
 
+  // What every message needs comes first.
   Group& group_;
   Service& service_;
   const ConsumerSpec& spec_;
   std::int64_t calls_;
   State state_ = State::closed;
-  Source source_;
-
-  std::int64_t asked_ = 0;   ///< and not yet sent by the broker
   std::uint32_t round_ = 0;  ///< requests of an earlier round are void
-  Fifo<Incoming> incoming_;
-  std::size_t void_arrivals_ = 0;
-  Fifo<Delivery> buffer_;
+  std::int64_t asked_ = 0;   ///< and not yet sent by the broker
+  std::int64_t busy_ = 0;
   std::int64_t ignored_ = 0;
+  std::int64_t handled_ = 0;  ///< in this session
+  std::size_t void_arrivals_ = 0;
   Time batch_due_ = never;
   Time resting_until_;
+  Fifo<Incoming> incoming_;
+  Fifo<Delivery> buffer_;
+  Fifo<Time> waits_;  ///< since when each idle call has waited
+  std::vector<Worker*> free_workers_;
+  Alarm wait_over_;
 
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<Worker*> free_workers_;
-  std::int64_t busy_ = 0;
-  Fifo<Time> waits_;  ///< since when each idle call has waited
-
+  Source source_;
   std::string session_id_;
-  std::int64_t handled_ = 0;  ///< in this session
-
-  Alarm wait_over_;
   Alarm pump_again_;
   AutoRenewal renewal_;
 };

@@ -42,10 +42,10 @@ class AutoRenewal {
   }
 
   Calendar& calendar_;
-  Alarm alarm_;
   Time cap_;
   Time locked_until_;
   std::uint32_t round_ = 0;
+  Alarm alarm_;
 };
 
 }  // namespace brokersim

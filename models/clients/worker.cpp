@@ -30,7 +30,8 @@ Worker::Worker(Receiver& receiver)
       service_(group_.world.service),
       renewal_(service_.calendar, Action::of<&Worker::renew>(*this)) {}
 
-void Worker::record(EventKind kind, const Task& task, Outcome outcome, Error error) {
+[[gnu::always_inline]] inline void Worker::record(EventKind kind, const Task& task, Outcome outcome,
+                                                  Error error) {
   const Delivery& delivery = task.delivery;
   const bool shares_call =
       &task != tasks_.data() && std::any_of(std::as_const(tasks_).data(), &task,
@@ -46,14 +47,17 @@ void Worker::record(EventKind kind, const Task& task, Outcome outcome, Error err
                            .detail = shares_call ? "batch" : ""});
 }
 
-void Worker::begin_handler(Task& task) {
+void Worker::choose_entry(Task& task) {
   const Delivery& delivery = task.delivery;
   group_.world.loop_watch.on_handler(service_.history, delivery.entity, delivery.message(),
                                      *connection_.caller.client);
   if (delivery.copy->attempts < std::numeric_limits<std::uint16_t>::max()) ++delivery.copy->attempts;
-  task.entry = &group_.handler.choose(group_.handler.scope_of(delivery));
+  task.entry = &group_.handler.choose(delivery);
+}
+
+void Worker::begin_handler(Task& task) {
   task.is_running = true;
-  const bool is_late = !group_.takes_sessions && delivery.locked_until <= service_.now();  // CLI-8
+  const bool is_late = !group_.takes_sessions && task.delivery.locked_until <= service_.now();  // CLI-8
   record(EventKind::handler_started, task, Outcome::complete,
          is_late ? Error::message_lock_lost : Error::none);
 }
@@ -69,16 +73,17 @@ void Worker::start() {
   bool has_usual_time = false;
   for (Task& task : tasks_) {
     if (is_reminder(task.delivery)) continue;
-    begin_handler(task);
+    choose_entry(task);
     // A batch takes as long as its slowest message. Those with the consumer's time share one draw of it.
     if (task.entry->spec.processing || !std::exchange(has_usual_time, true)) {
       processing = std::max(processing, handler.processing(*task.entry, handler.scope_of(task.delivery)));
     }
+    begin_handler(task);
   }
   const Delivery& first = tasks_.front().delivery;
   if (group_.renews_messages) renewal_.begin(first.locked_until, group_.spec.max_auto_lock_renewal_duration);
   processed_at_ = later(service_.now(), processing);
-  service_.calendar.after(processing, Action::of<&Worker::on_processed>(*this));
+  service_.calendar.at(processed_at_, Action::of<&Worker::on_processed>(*this));
 }
 
 void Worker::on_processed() {

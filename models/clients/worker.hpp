@@ -31,6 +31,8 @@ class Worker {
 
  private:
   struct Task {
+    explicit Task(Delivery&& given) : delivery(std::move(given)) {}
+
     Delivery delivery;
     Handler::Entry* entry = nullptr;
     std::size_t next_send = 0;
@@ -39,6 +41,7 @@ class Worker {
     bool has_stored_state = false;
   };
 
+  void choose_entry(Task& task);
   void begin_handler(Task& task);
   void end_handler(Task& task, Outcome outcome);
   void record(EventKind kind, const Task& task, Outcome outcome, Error error);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <string>
 #include <vector>
@@ -34,13 +35,23 @@ struct EntityFacts {
 
 class Observer {
  public:
+  using Recorder = void (*)(Observer* observer, const Event& event);
+
   virtual ~Observer() = default;
   virtual void record(const Event& event) = 0;
+
+  /// What does `record`'s job for one kind. With one for each, the compiler can put it where the event
+  /// arises.
+  [[nodiscard]] virtual Recorder recorder_of(EventKind /*kind*/) const {
+    return [](Observer* observer, const Event& event) { observer->record(event); };
+  }
 };
 
 /// The one stream of events, with the names that its ids stand for.
 class History {
  public:
+  History() { unsubscribe_all(); }
+
   Time now;
   std::deque<EntityFacts> entities;  ///< by id. It may grow during a run
   std::deque<Client> clients;
@@ -48,20 +59,37 @@ class History {
   [[nodiscard]] const EntityFacts& operator[](EntityId id) const { return entities[index_of(id)]; }
 
   const Client& add_client(std::string name, std::string group) {
-    return clients.emplace_back(std::move(name), static_cast<std::uint32_t>(clients.size()),
-                                std::move(group));
+    return clients.emplace_back(std::move(name), std::move(group),
+                                static_cast<std::uint32_t>(clients.size()));
   }
 
-  void subscribe(Observer& observer) { observers_.push_back(&observer); }
-  void unsubscribe_all() { observers_.clear(); }
+  void subscribe(Observer& observer) {
+    if (first_ != nullptr) return others_.push_back(&observer);
+    first_ = &observer;
+    for (std::size_t kind = 0; kind < recorders_.size(); ++kind)
+      recorders_[kind] = observer.recorder_of(static_cast<EventKind>(kind));
+  }
 
-  void record(Event event) {
+  void unsubscribe_all() {
+    first_ = nullptr;
+    others_.clear();
+    recorders_.fill([](Observer* /*nobody*/, const Event& /*unheard*/) {});
+  }
+
+  [[gnu::always_inline]] void record(Event event) {
     event.time = now;
-    for (Observer* observer : observers_) observer->record(event);
+    recorders_[index_of(event.kind)](first_, event);
+    if (!others_.empty()) tell_others(event);
   }
 
  private:
-  std::vector<Observer*> observers_;
+  [[gnu::noinline]] void tell_others(const Event& event) {
+    for (Observer* observer : others_) observer->record(event);
+  }
+
+  Observer* first_ = nullptr;
+  std::vector<Observer*> others_;
+  std::array<Observer::Recorder, count_of<EventKind>> recorders_;  ///< of the first
 };
 
 }  // namespace brokersim

@@ -18,13 +18,13 @@ enum class Presence : std::uint8_t { away, receiving, stopped };
 /// A producer, or one instance of a consumer.
 struct Client {
   std::string name;
-  std::uint32_t index = 0;           ///< dense over the run's clients
   std::string group;                 ///< the name in the scenario, which a consumer's instances share
+  std::uint32_t index = 0;           ///< dense over the run's clients
   EntityId source = EntityId::none;  ///< what a consumer receives from
+  std::int64_t prefetch_count = 0;
   Presence presence = Presence::away;
   std::int64_t calls = 1;  ///< handler calls at once, for each session if it has any; a producer's sends
   std::int64_t session_slots = 0;
-  std::int64_t prefetch_count = 0;
   std::int64_t batch = 1;
 };
 

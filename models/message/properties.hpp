@@ -68,6 +68,15 @@ class Properties {
     for (const Property& property : properties) set(property.name, property.value);
   }
 
+  Properties(const Properties&) = default;
+  Properties(Properties&&) = default;
+  Properties& operator=(Properties&&) = default;
+  /// Most messages have none, and a vector is slow to notice that.
+  Properties& operator=(const Properties& other) {
+    if (this != &other && !(empty() && other.empty())) items_ = other.items_;
+    return *this;
+  }
+
   [[nodiscard]] const Value* find(PropertyName name) const {
     for (const Property& property : items_) {
       if (property.name == name) return &property.value;

@@ -2,48 +2,45 @@
 
 namespace brokersim {
 
-Calendar::Key Calendar::enter(Place place, Time time) {
-  const Key key{time, scheduled_++};
-  if (time < first_other_.time) {
-    first_other_ = key;
+Calendar::Entry Calendar::enter(Place place, Time time, Action action) {
+  const Entry entry{{time, scheduled_++}, action};
+  if (time < first_other_.key.time) {
+    first_other_ = entry;
     first_place_ = place;
+    find_first();
   }
-  return key;
+  return entry;
 }
 
-void Calendar::after_other(Duration delay, Action action) {
-  if (delay == 0s) return instant_.push({enter(Place::instant, now_), action});
-  others_.emplace(enter(Place::others, later(now_, delay)), action);
+void Calendar::add_other(Time time, Action action) {
+  if (time == now_) return instant_.push(enter(Place::instant, time, action));
+  others_.push(enter(Place::others, time, action));
 }
 
 void Calendar::in_turn(Time time, Action action) {
   if (!rising_.empty() && time < rising_.back().key.time)
-    return others_.emplace(enter(Place::others, time), action);
-  rising_.push({enter(Place::rising, time), action});
+    return others_.push(enter(Place::others, time, action));
+  rising_.push(enter(Place::rising, time, action));
 }
 
-void Calendar::remind(Time time, Action action) { alarms_.emplace(enter(Place::alarms, time), action); }
+void Calendar::remind(Time time, Action action) { alarms_.push(enter(Place::alarms, time, action)); }
 
-Action Calendar::take_other() {
-  Action action;
+void Calendar::drop_other() {
   if (first_place_ >= Place::others) {
-    Heap& heap = first_place_ == Place::others ? others_ : alarms_;
-    action = heap.top().action;
-    heap.pop();
+    (first_place_ == Place::others ? others_ : alarms_).pop();
   } else {
-    action = (first_place_ == Place::instant ? instant_ : rising_).pop().action;
+    (first_place_ == Place::instant ? instant_ : rising_).drop();
   }
-  first_other_ = {};
+  first_other_.key = {};
   const auto consider = [&](const Entry& entry, Place place) {
-    if (!(entry.key < first_other_)) return;
-    first_other_ = entry.key;
+    if (!(entry.key < first_other_.key)) return;
+    first_other_ = entry;
     first_place_ = place;
   };
   if (!others_.empty()) consider(others_.top(), Place::others);
   if (!alarms_.empty()) consider(alarms_.top(), Place::alarms);
   if (!instant_.empty()) consider(instant_.front(), Place::instant);
   if (!rising_.empty()) consider(rising_.front(), Place::rising);
-  return action;
 }
 
 }  // namespace brokersim

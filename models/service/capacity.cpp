@@ -110,11 +110,7 @@ bool Capacity::admits(EntityId entity) {
   return is_unlimited() || credits_ > 0;
 }
 
-Capacity::Server& Capacity::store_of(EntityId entity) {
-  const std::size_t top = index_of(broker_[entity].top->id);
-  if (top >= stores_.size()) stores_.resize(top + 1);
-  return stores_[top];
-}
+Capacity::Server& Capacity::store_of(EntityId entity) { return stores_[index_of(broker_[entity].top->id)]; }
 
 Time Capacity::Server::serve(Time now, double nanoseconds) {
   const double whole = std::floor(nanoseconds + remainder);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "models/base/slots.hpp"
 #include "models/broker/broker.hpp"
 #include "models/service/calendar.hpp"
 #include "models/service/costs.hpp"
@@ -95,7 +95,7 @@ class Capacity {
   double units_;
   double units_per_entity_;
   Server pool_;
-  std::vector<Server> stores_;  ///< by queue or topic; a topic shares one with its subscriptions
+  Slots<Server> stores_;  ///< by queue or topic; a topic shares one with its subscriptions
   Pool<Job> jobs_;
   std::int64_t credits_;
   std::int64_t refilled_second_ = 0;

@@ -3,7 +3,6 @@
 namespace brokersim {
 
 WaitingLine& Dispatcher::entity_line(EntityId entity) {
-  if (index_of(entity) >= lines_.size()) lines_.resize(index_of(entity) + 1);
   std::unique_ptr<WaitingLine>& line = lines_[index_of(entity)];
   if (!line) line = std::make_unique<WaitingLine>(WaitingLine{this, {entity}});
   return *line;
@@ -18,9 +17,7 @@ Watcher Dispatcher::watcher_of(Link& link) {
 }
 
 std::int64_t& Dispatcher::receives_at(EntityId entity) {
-  const std::size_t top = index_of(broker_[entity].top->id);
-  if (top >= receives_.size()) receives_.resize(top + 1);
-  return receives_[top];
+  return receives_[index_of(broker_[entity].top->id)];
 }
 
 void Dispatcher::count(WaitingLine& line, Link& link, std::int64_t change) {

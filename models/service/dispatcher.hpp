@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "models/service/capacity.hpp"
@@ -95,8 +94,8 @@ class Dispatcher {
 
   Broker& broker_;
   Capacity& capacity_;
-  std::vector<std::unique_ptr<WaitingLine>> lines_;  ///< by entity
-  std::vector<std::int64_t> receives_;               ///< that wait, by queue or topic (THR-8)
+  Slots<std::unique_ptr<WaitingLine>> lines_;  ///< by entity
+  Slots<std::int64_t> receives_;               ///< that wait, by queue or topic (THR-8)
   std::vector<Link*> watchers_;
   Delivery delivery_;
 };

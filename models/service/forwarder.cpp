@@ -16,7 +16,6 @@ void Forwarder::run() {
     }
     const DueForward due = broker_.take_due_forward();
     if (broker_[due.source].available == 0) continue;
-    if (index_of(due.source) >= pumps_.size()) pumps_.resize(index_of(due.source) + 1);
     pumps_[index_of(due.source)].waiting.push(
         &(forwards_.take() = {this, due.source, due.destination, due.copy->message}));
     ++unfinished_;

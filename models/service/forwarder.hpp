@@ -37,7 +37,7 @@ class Forwarder {
   Capacity& capacity_;
   Calendar& calendar_;
   Pool<Forward> forwards_;
-  std::vector<Pump> pumps_;  ///< by source
+  Slots<Pump> pumps_;  ///< by source
   std::int64_t unfinished_ = 0;
   Alarm next_credits_{calendar_, Action::of<&Forwarder::run>(*this)};
 };

@@ -21,13 +21,17 @@ struct Service {
   Forwarder forwarder{broker, capacity, calendar};
 
   [[nodiscard]] Time now() const { return history.now; }
-  Time next_time() { return std::min(calendar.next_time(), broker.next_deadline()); }
+  [[nodiscard]] Time next_time() const { return std::min(calendar.next_time(), broker.next_deadline()); }
 
   /// Does the next thing, at the `time` that `next_time` has just given. The broker's deadlines go first.
   void step(Time time) {
-    const bool is_deadline = time == broker.next_deadline();
-    broker.advance(std::max(time, now()));
-    if (!is_deadline) calendar.take_next()();
+    if (time < broker.next_deadline()) {
+      const Action action = calendar.take_next();
+      history.now = std::max(time, now());
+      action();
+    } else {
+      broker.advance(std::max(time, now()));
+    }
     do {
       if (broker.has_due_forward()) forwarder.run();
       if (broker.wakeups.empty()) return;

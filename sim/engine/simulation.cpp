@@ -91,15 +91,23 @@ class Simulation::Parts {
 
  private:
   std::optional<Time> run_ahead(Time bound) {
-    for (int left = events_per_batch; left > 0; --left, ++events_since_check_) {
+    int taken = 0;
+    for (; taken < events_per_batch; ++taken) {
       const Time next = service_.next_time();
       if (platform_.has_news() && next > history.now) break;
-      const Time first = std::min(next, bound);
-      if ((clients_->producers_stopped_at() != never || first == never) && ends_before(first))
-        return std::nullopt;
-      if (next >= bound && next > history.now) return bound;
+      const bool is_beyond = next >= bound;
+      if (is_beyond || clients_->producers_stopped_at() != never) {
+        const Time first = std::min(next, bound);
+        if ((clients_->producers_stopped_at() != never || first == never) && ends_before(first))
+          return std::nullopt;
+        if (is_beyond && next > history.now) {
+          events_since_check_ += taken;
+          return bound;
+        }
+      }
       service_.step(next);
     }
+    events_since_check_ += taken;
     return history.now;
   }
 

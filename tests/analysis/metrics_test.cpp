@@ -177,7 +177,7 @@ TEST(Fingerprint, SeesAnEarlyChangeButNoBookkeeping) {
     return story.finish().fingerprint;
   };
   EXPECT_EQ(after({.kind = worked, .amount = 1}), after({.kind = worked, .amount = 2}));
-  const Client client{"other", 5};
+  const Client client{.name = "other", .index = 5};
   for (const Event& changed :
        {Event{.kind = throttled}, Event{.kind = refused, .error = Error::argument},
         Event{.kind = refused, .entity = EntityId{0}}, Event{.kind = refused, .client = &client},
