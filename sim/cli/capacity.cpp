@@ -35,7 +35,7 @@ Exit run(const Arguments& arguments) {
     contenders.push_back({variant.empty() ? "default" : variant, file.load(options)});
     contenders.back().scenario.expectations = read_conditions(file, options, arguments.all("while"));
   }
-  Outputs outputs(arguments, {"json", "html"});
+  Outputs outputs(arguments, {"json", "html"}, other_files_of(contenders));
   ProgressBar bar;
   const CapacityStudy study =
       study_capacity(contenders, arguments.has("sensitivity"), arguments.jobs(), bar.counting("searches"));

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "analysis/reports/markup.hpp"
+#include "models/base/text.hpp"
 #include "sim/processes/children.hpp"
 
 namespace brokersim {
@@ -56,7 +57,8 @@ std::string command_line(const std::string& command, const std::string& file, co
   return line;
 }
 
-Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& flags) {
+Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& flags,
+                 const std::vector<std::string>& other_inputs) {
   const auto identity = [](const std::string& path) {
     std::error_code unused;
     return path == "-"
@@ -65,6 +67,7 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& fla
   };
   std::map<std::string, std::string> users;
   for (const std::string& operand : arguments.operands) users.emplace(identity(operand), "the input");
+  for (const std::string& input : other_inputs) users.emplace(identity(input), "read by the scenario");
   for (const std::string& flag : flags) {
     const std::optional<std::string> path = arguments.text(flag);
     if (!path) continue;
@@ -72,6 +75,11 @@ Outputs::Outputs(const Arguments& arguments, const std::vector<std::string>& fla
         !is_new && *path != "/dev/null") {
       throw BadInput({"--" + flag, 0}, fmt::format("{} is also {}", *path, user->second),
                      "name another file");
+    }
+    // As in `test --junit *.yaml`, where the flag takes the first scenario for its file.
+    if (const std::string name = folded(*path); name.ends_with(".yaml") || name.ends_with(".yml")) {
+      throw BadInput({"--" + flag, 0}, *path + " is named like a scenario",
+                     fmt::format("give --{} a file of its own, which does not end in .yaml or .yml", flag));
     }
     takes_stdout_ |= *path == "-" || *path == "/dev/stdout";
     files_.try_emplace(flag, *path);

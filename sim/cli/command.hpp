@@ -49,7 +49,9 @@ class Arguments {
 /// The result files that a command was asked for. They are opened before its work and appear after it.
 class Outputs {
  public:
-  Outputs(const Arguments& arguments, const std::vector<std::string>& flags);
+  /// None may be an operand, or among `other_inputs`.
+  Outputs(const Arguments& arguments, const std::vector<std::string>& flags,
+          const std::vector<std::string>& other_inputs = {});
 
   /// One more, which no flag names.
   std::ostream& add(const std::filesystem::path& path);

@@ -32,7 +32,7 @@ Exit run(const Arguments& arguments) {
     }
   }
   const auto replications = arguments.number("replications", 1, 10'000);
-  Outputs outputs(arguments, {"json", "html"});
+  Outputs outputs(arguments, {"json", "html"}, other_files_of(contenders));
   ProgressBar bar;
   const ComparisonStudy study = compare(contenders, replications, arguments.jobs(), bar.counting("runs"));
   bar.clear();

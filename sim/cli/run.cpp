@@ -17,7 +17,7 @@ namespace {
 
 Exit run(const Arguments& arguments) {
   const Scenario scenario = ScenarioFile(arguments.operands[0]).load(arguments.load_options());
-  Outputs outputs(arguments, {"json", "history", "series", "html"});
+  Outputs outputs(arguments, {"json", "history", "series", "html"}, scenario.other_files);
   if (arguments.has("html")) require_graphviz();
   std::optional<html::Recorder> recorder;
   std::optional<HistoryCsv> history;

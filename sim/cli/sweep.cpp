@@ -131,7 +131,7 @@ Exit run_sweep(const Arguments& arguments) {
                     shown_on(bar.emplace(), "points checked"));
   bar.reset();
   prepare_folder(store.folder(), table, arguments);
-  Outputs outputs(arguments, {"json", "html"});
+  Outputs outputs(arguments, {"json", "html"}, sweep.other_files());
   std::ostream* csv = arguments.has("shard") ? nullptr : &outputs.add(table);
 
   const std::vector<std::size_t> mine = sweep.runs_of(shard);

@@ -162,6 +162,7 @@ Scenario ScenarioFile::load(const LoadOptions& options) const {
       entities.begin() + static_cast<std::ptrdiff_t>(reader.declared_entities), entities.end());
   entities.resize(reader.declared_entities);
   reader.scenario.file = source_->name;
+  std::ranges::copy(included_files(), std::back_inserter(reader.scenario.other_files));
   reader.scenario.variant = options.variant;
   return std::move(reader.scenario);
 }

@@ -107,6 +107,7 @@ Type<std::filesystem::path> file() {
   return {{"file"}, [](Node& node, Reader& reader) {
             if (text_of(node).empty()) refuse(node, "the path is empty", "name a file");
             std::filesystem::path path = named_path(node);
+            reader.scenario.other_files.push_back(path);
             if (reader.completing)
               node.text =
                   reader.name_file(std::filesystem::weakly_canonical(std::filesystem::absolute(path)));

@@ -20,7 +20,8 @@ struct Script;
 /// A scenario that has been expanded and checked. Every path in it is a declared entity's own spelling.
 struct Scenario {
   std::string file;
-  std::string variant;  ///< empty for the file as it stands
+  std::vector<std::string> other_files;  ///< that it reads: includes, traces and a platform
+  std::string variant;                   ///< empty for the file as it stands
   std::string description;
   std::optional<Duration> duration;
   Duration warmup{};

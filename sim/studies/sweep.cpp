@@ -56,6 +56,15 @@ Sweep::Sweep(Plan plan, RunStore store, const OnCount& on_checked)
     throw BadInput({"--replications", 0}, "the seeds would pass the highest there is", "give a lower --seed");
 }
 
+std::vector<std::string> Sweep::other_files() const {
+  const std::vector<std::string> included = plan_.file.included_files();
+  std::set<std::string> files(included.begin(), included.end());
+  for (const Identity& identity : identities_) {
+    for (const auto& [path, hash] : identity.files) files.insert(path);
+  }
+  return {files.begin(), files.end()};
+}
+
 std::vector<std::size_t> Sweep::runs_of(Shard shard) const {
   std::vector<std::size_t> runs;
   for (std::size_t run = shard.number - 1; point_of(run) < identities_.size(); run += shard.count)

@@ -37,6 +37,8 @@ class Sweep {
   /// Checks every point, and throws BadInput for the first that is bad. It writes nothing.
   Sweep(Plan plan, RunStore store, const OnCount& on_checked);
 
+  /// What its points read, beside the scenario's own file.
+  [[nodiscard]] std::vector<std::string> other_files() const;
   [[nodiscard]] std::vector<std::size_t> runs_of(Shard shard) const;
   /// Those of `runs` that have no sound measurement in the store.
   [[nodiscard]] std::vector<std::size_t> pending(std::vector<std::size_t> runs) const;

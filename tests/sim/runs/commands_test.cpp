@@ -64,6 +64,30 @@ TEST(Run, AFailedRunLeavesAnEarlierResultAlone) {
   EXPECT_EQ(read_file(result), "earlier");
 }
 
+TEST(Run, NoResultReplacesAFileThatIsRead) {
+  const TemporaryFolder folder;
+  const std::map<std::string, std::string> files{
+      {"a.yaml", "include: [base.json]\nproducers: {p: {to: q, trace: t.csv}}\nexpect: [sent == 2]\n"},
+      {"b.YML", "queues: {q: {}}\n"},
+      {"base.json", R"({"queues": {"q": {}}})"},
+      {"t.csv", "time\n0\n1\n"}};
+  for (const auto& [name, text] : files) folder.write(name, text);
+  for (const std::vector<std::string>& command :
+       {std::vector<std::string>{"test", "--junit", "b.YML", "a.yaml"},
+        {"compare", "--html", "b.YML", "a.yaml"},
+        {"run", "a.yaml", "--history", "./t.csv"},
+        {"run", "a.yaml", "--json", "base.json"},
+        {"compare", "a.yaml", "--json", "t.csv"},
+        {"capacity", "a.yaml", "--json", "base.json"},
+        {"sweep", "a.yaml", "--out", "out", "--json", "t.csv"},
+        {"sweep", "a.yaml", "--out", "out", "--json", "base.json"}}) {
+    const ProgramResult result = run_program(command, {.folder = folder.path()});
+    EXPECT_EQ(result.exit_code, 2) << command[0];
+    EXPECT_THAT(result.err, testing::AnyOf(HasSubstr("read by the scenario"), HasSubstr("like a scenario")));
+  }
+  for (const auto& [name, text] : files) EXPECT_EQ(read_file(folder / name), text);
+}
+
 TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
   const ProgramResult result = run_on("validate", three_messages + R"(timeline:
   - {at: 1s, do: update, entity: q, lock_duration: 1s}
