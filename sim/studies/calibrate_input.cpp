@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -21,6 +22,11 @@ constexpr auto known_columns =
     spelled("messaging_units", "entity", "sent_per_second", "received_per_second", "subscriptions", "size",
             "receive_mode", "sql_filters", "correlation_filters", "forwarded_per_second",
             "forward_subscriptions", "sessions_per_second", "requests_per_second", "cpu_percent");
+
+/// Whether a header has the word that tells a known column from the others, as `Size (KB)` and `cpu` do.
+bool has_word_of(const std::string& header, std::string_view known) {
+  return folded(header).find(known.substr(0, known.rfind("_per"))) != std::string::npos;
+}
 
 class LoadReader {
  public:
@@ -63,6 +69,11 @@ class LoadReader {
       std::erase_if(absent, [&](std::string_view known) { return table_.find(known).has_value(); });
       if (const std::string guess = suggestion(folded(name), absent); !guess.empty())
         refuse(fmt::format("the column '{}' is unknown", name), guess);
+      for (const std::string_view known : absent) {
+        if (!has_word_of(name, known)) continue;
+        refuse(fmt::format("the column '{}' is unknown, and may mean {}", name, known),
+               fmt::format("name it {}, or remove it", known));
+      }
     }
     return unused;
   }
@@ -84,6 +95,11 @@ class LoadReader {
     if (cell.empty() && !usual) refuse(fmt::format("this row has no {}", name), remedy);
     if (cell.empty()) return *usual;
     const std::size_t column = table_.find(name).value_or(0);
+    if (double share = 0;
+        name == "cpu_percent" && cell.ends_with('%') &&
+        absl::SimpleAtod(absl::StrReplaceAll(std::string(cell), {{"%", ""}, {",", "."}}), &share) &&
+        share >= least && share <= most)
+      return share;
     if (types_[column].type > CellType::decimal_comma)
       throw BadInput({why_text(std::string(name), types_[column])});
     // Rates run to thousands, and a misread mark would scale every cost.

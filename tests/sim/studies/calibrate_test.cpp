@@ -116,6 +116,14 @@ TEST(Calibrate, ASpreadsheetsFileGivesTheSameFit) {
             clean.out);
 }
 
+TEST(Calibrate, APercentageMayHaveItsSign) {
+  const auto with = [](const std::string& cell) {
+    return printed(header + ",cpu_percent\n1,queue,,50,50," + cell + "\n");
+  };
+  EXPECT_EQ(with("80%").exit_code, 0);
+  EXPECT_EQ(with("80%").out, with("80").out);
+}
+
 TEST(Calibrate, BadRowsAreRefusedWithTheirCause) {
   std::string too_many = header;
   for (int row = 0; row <= 1000; ++row) too_many += "\n1,queue,,5,5";
@@ -133,6 +141,10 @@ TEST(Calibrate, BadRowsAreRefusedWithTheirCause) {
       {header + ",size\n1,queue,,5,5,64", "64"},
       {header + ",cpu_percent\n1,queue,,5,5,0.7", "to 100"},
       {header + ",sql_filter\n1,topic,1,5,5,1", "did you mean sql_filters?"},
+      {header + ",message_size\n1,queue,,5,5,10KB", "may mean size"},
+      {header + ",Size (KB)\n1,queue,,5,5,10", "may mean size"},
+      {header + ",CPU\n1,queue,,5,5,50", "may mean cpu_percent"},
+      {header + ",sessions\n1,queue,,5,5,50", "may mean sessions_per_second"},
       {too_many, "limit of 1000"}};
   for (const auto& [csv, message] : cases) {
     const ProgramResult result = printed(csv + "\n");
