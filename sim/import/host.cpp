@@ -77,12 +77,16 @@ Entry retry_entry(Settings& settings) {
   return retry;
 }
 
+bool is_of_functions_1(const Json& host) {
+  return host.find("serviceBus") && !host["version"].text.starts_with('2');
+}
+
 /// Whether the extension is older than 5, by its bundle or else by the keys.
 bool is_older(const Json& host, const Json& section) {
   const std::string& bundle = host["extensionBundle"]["version"].text;
   if (const std::size_t major = bundle.find_first_of("0123456789"); major != std::string::npos)
     return bundle.substr(major, 2) == "1." || bundle.substr(major, 2) == "2.";
-  return host.find("serviceBus") || section.find("messageHandlerOptions") ||
+  return is_of_functions_1(host) || section.find("messageHandlerOptions") ||
          section.find("sessionHandlerOptions") || section.find("batchOptions");
 }
 
@@ -114,8 +118,10 @@ void note_choices(const Json& host, Settings& settings, Notes& notes) {
 }  // namespace
 
 ConsumerSettings read_host(const Json& host, std::int64_t cores, Notes& notes) {
-  const Json& section =
-      host.find("serviceBus") != nullptr ? host["serviceBus"] : host["extensions"]["serviceBus"];
+  const Json& section = is_of_functions_1(host) ? host["serviceBus"] : host["extensions"]["serviceBus"];
+  if (const Json* misplaced = host.find("serviceBus"); misplaced != nullptr && misplaced != &section)
+    notes.add(misplaced->where,
+              "skipped serviceBus: since version 2.0, Functions reads it only under `extensions`");
   if (section.is_empty())
     notes.add(host.where, "there are no serviceBus settings, so the defaults of Functions apply (CLI-20)");
   Settings settings(section);

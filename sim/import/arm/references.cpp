@@ -1,4 +1,6 @@
 // What a scope's expressions refer to: parameters, variables and other resources.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "models/base/text.hpp"
@@ -38,6 +40,17 @@ Json Scope::once(const Json& declaration, const Call& call, const std::string& c
   return *result->second;
 }
 
+namespace {
+
+/// Only text and numbers are judged, and letter case is let pass.
+bool is_among(const Json& value, const Json& allowed) {
+  if (allowed.is_empty() || !(value.is(Json::Kind::text) || value.is(Json::Kind::number))) return true;
+  return std::ranges::any_of(allowed.items(),
+                             [&](const Json& one) { return folded(one.text) == folded(value.text); });
+}
+
+}  // namespace
+
 Json Scope::parameter(const Call& call) {
   const std::string& name = call[0].string();
   const Json* declaration = source_["parameters"].find(name);
@@ -52,6 +65,11 @@ Json Scope::parameter(const Call& call) {
           {argument.where, "the parameter " + quote(name) + " is in a key vault", "give its value instead"});
     }
     const Json& value = argument.find("value") != nullptr ? argument["value"] : argument;
+    if (const Json& allowed = (*declaration)["allowedValues"]; !is_among(value, allowed)) {
+      throw BadInput(value.where.line > 0 ? value.where : declaration->where,
+                     fmt::format("the parameter {} may not be {}", quote(name), value.describe()),
+                     "give one of " + allowed.dump());
+    }
     if (!value.is_null()) return value.with_key(name);
     if (const Json* fallback = declaration->find("defaultValue"))
       return evaluate(*fallback, nullptr).with_key(name);

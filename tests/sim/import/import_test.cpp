@@ -222,6 +222,19 @@ TEST(Import, ARefusalNamesTheLineOfTheValue) {
                  "in.json:3: rule r");
 }
 
+TEST(Import, AParameterMustHaveAnAllowedValue) {
+  const TemporaryFolder folder;
+  const std::string main = folder.write(
+      "main.json", arm(resource("/queues", "[concat('n/', parameters('env'))]"),
+                       R"("parameters": {"env": {"type": "string", "allowedValues": ["dev", "prod"]}}, )"));
+  const auto with = [&](const std::string& value) {
+    return import_files({main, "--parameters",
+                         folder.write("p.json", R"({"parameters": {"env": {"value": ")" + value + "\"}}}")});
+  };
+  EXPECT_EQ(loaded(with("prod")).entities.at(0).name, "prod");
+  expect_refusal(with("production"), "p.json:1: the parameter 'env' may not be 'production'");
+}
+
 TEST(Import, OtherFilesAreRefusedWithTheirCause) {
   expect_refusal(import_text("param name string\n", {}, "my bus.bicep"),
                  "az bicep build --file 'my bus.bicep'");
@@ -283,6 +296,14 @@ TEST(ImportHost, CLI_22_TheOlderExtensionHolds2000Sessions) {
   EXPECT_EQ(consumer.max_concurrent_sessions, 2000);
   EXPECT_EQ(consumer.max_concurrent_calls, 5);
   EXPECT_EQ(consumer.max_auto_lock_renewal_duration, 55min);
+}
+
+TEST(ImportHost, OnlyFunctions1ReadsSettingsAtTheTop) {
+  const std::string settings = R"("serviceBus": {"maxConcurrentCalls": 2}})";
+  EXPECT_EQ(loaded(import_text("{" + settings)).consumers.at(0).max_concurrent_calls, 2);
+  const ProgramResult later = import_text(R"({"version": "2.0", )" + settings);
+  EXPECT_EQ(loaded(later).consumers.at(0).max_concurrent_calls, 16);
+  EXPECT_THAT(later.err, HasSubstr("only under `extensions`"));
 }
 
 TEST(ImportHost, CLI_23_CallsAreMultipliedByCores) {
