@@ -82,8 +82,13 @@ double Formula::number(const sql::Scope& scope) const {
   if (const auto* duration = std::get_if<Duration>(&result)) return seconds(*duration);
   if (const auto* time = std::get_if<Time>(&result)) return seconds(*time);
   if (std::holds_alternative<Null>(result)) {
-    fail(where, expression.text(), scope, "a property that it reads is missing",
-         "give every message that property");
+    const std::vector<PropertyName> read = expression.properties();
+    const auto missing = std::ranges::find(
+        read, nullptr, [&](PropertyName name) { return scope.message.properties.find(name); });
+    fail(where, expression.text(), scope,
+         missing != read.end() ? fmt::format("the property {} is missing", missing->spelling())
+                               : "it has no value",
+         "check the spelling, and give every message what it reads");
   }
   fail(where, expression.text(), scope, "it gives '" + to_string(result) + "'", "make it give a number");
 }

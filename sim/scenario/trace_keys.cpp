@@ -88,6 +88,7 @@ void prepare_replay(Node& trace, ProducerSpec& producer, Reader& reader) {
   if (trace.has_bad_part() || !trace.has("file")) return;
   TraceSpec spec{.where = trace.where};
   trace_keys().read(trace, spec, reader);
+  spec.is_unit_given = trace.has("unit");
   note_numbers(producer.fields, spec);
   note_uses(reader.scenario, spec);
   spec.find_destination = [&](const std::string& name, const Location& row) {

@@ -48,12 +48,20 @@ struct Plan {
   Plan(const TraceSpec& spec, std::uint64_t judged_rows)
       : layout(spec, judged_rows), speed(spec.speed), rounds(spec.loop) {
     const Location whole(spec.file.string(), 0);
+    bool has_long_fractions = false;
     for_each_row([&](const Table& table, const RowReader& reader, Duration time) {
       file.add(time);
+      has_long_fractions |= time % 1ms != 0s;
       if (spec.to) note_destination(reader.destination(), table.where(), spec);
       return true;
     });
     if (file.rows == 0) throw BadInput(whole, "the trace has no rows", "add some below the header");
+    // A spreadsheet's dates from 2000 to 2099, if they were read as seconds.
+    if (!spec.is_unit_given && spec.unit == TimeUnit::s && has_long_fractions && file.earliest >= 36'526s &&
+        file.latest < 73'051s) {
+      throw BadInput(spec.where, "the trace's times may be seconds, or a spreadsheet's serial dates",
+                     "give it `unit: s` or `unit: d`");
+    }
     from = moment(spec.from.value_or(0s));
     until = moment(spec.until.value_or(forever));
     const double span = seconds(spec.until ? std::max(until, file.latest) : file.latest) - seconds(from);

@@ -21,6 +21,7 @@ struct TraceSpec {
   Location where;              ///< of the `trace` key
   std::optional<Formula> time;
   TimeUnit unit = TimeUnit::s;
+  bool is_unit_given = false;
   std::optional<DateOrder> date_order;
   std::optional<Formula> category;
   std::optional<Formula> session_id;

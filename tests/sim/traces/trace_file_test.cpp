@@ -155,6 +155,16 @@ TEST_F(TraceFile, KeepsEveryDigitOfAnEpochTime) {
   expect_refusal("done,took\n1772442000000000009,0\n", "t.csv:2: `time: done - took` gives");
 }
 
+TEST_F(TraceFile, AsksWhetherNumbersAreSerialDates) {
+  const std::string serials = "time\n46125.3125\n46125.4375\n";
+  expect_refusal(serials, "`unit: s` or `unit: d`");
+  EXPECT_THAT(offsets("time\n46125.312\n46125.437\n"), ElementsAre(0ms, 125ms));
+  spec.is_unit_given = true;
+  EXPECT_THAT(offsets(serials), ElementsAre(0ms, 125ms));
+  spec.unit = TimeUnit::d;
+  EXPECT_THAT(offsets(serials), ElementsAre(0h, 3h));
+}
+
 TEST_F(TraceFile, SettlesTheOrderOfDayAndMonth) {
   const std::string text = "time\n03/04/2026 10:00\n04/04/2026 10:00\n";
   expect_refusal(text, "t.csv:2: '03/04/2026 10:00' in column 'time' is ambiguous");
