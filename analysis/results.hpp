@@ -43,6 +43,8 @@ struct Results {
   Duration measured_time{};  ///< the length of throughput's window
   bool unfinished = false;
   bool has_categories = false;  ///< whether any message made a claim on order
+  /// Empty receives that the end cut short, in shares of one. They are not billed yet, but a month would be.
+  double waits_under_way = 0;
   std::uint64_t fingerprint = 0;
   std::vector<EntityResults> entities;  ///< by id
   Tally elsewhere;                      ///< events that name no entity

@@ -19,9 +19,13 @@ std::string winners_text(const std::vector<std::string>& winners) {
 
 std::string verdict_of(const CapacityStudy& study) {
   const std::vector<std::string> winners = study.winners();
+  if (winners.empty()) return "No variant completes a message.";
   if (winners.size() > 1) return absl::StrJoin(winners, " and ") + " tie, within the search's 2%.";
   std::vector<double> rates;
-  for (const VariantCapacity& variant : study.variants) rates.push_back(variant.load.rate.value_or(HUGE_VAL));
+  for (const VariantCapacity& variant : study.variants) {
+    if (!variant.load.completes_nothing) rates.push_back(variant.load.rate.value_or(HUGE_VAL));
+  }
+  if (rates.size() == 1) return "Only " + winners.front() + " completes any message.";
   std::ranges::sort(rates, std::greater());
   const double lead = rates[0] / rates[1];
   return winners.front() + " sustains the most" +
@@ -72,10 +76,13 @@ std::vector<std::string> CapacityStudy::winners() const {
 
 std::vector<std::string> CapacityStudy::winners(const CostChange& change) const {
   double best = 0;
-  for (const std::optional<double> rate : change.rates) best = std::max(best, rate.value_or(HUGE_VAL));
+  const auto rate_of = [&](std::size_t i) {
+    return variants[i].load.completes_nothing ? -1 : change.rates[i].value_or(HUGE_VAL);
+  };
+  for (std::size_t i = 0; i < variants.size(); ++i) best = std::max(best, rate_of(i));
   std::vector<std::string> found;
   for (std::size_t i = 0; i < variants.size(); ++i) {
-    if (change.rates[i].value_or(HUGE_VAL) * 1.02 >= best) found.push_back(variants[i].name);
+    if (rate_of(i) * 1.02 >= best) found.push_back(variants[i].name);
   }
   return found;
 }

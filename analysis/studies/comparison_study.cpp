@@ -17,13 +17,15 @@ struct Shown {
   bool even_if_zero = false;
 };
 
-constexpr std::array<Shown, 16> shown{{{"throughput", true},
+constexpr std::array<Shown, 18> shown{{{"throughput", true},
                                        {"latency_mean", true},
                                        {"latency_p50", true},
                                        {"latency_p99", true},
                                        {"ordering_violations", true},
                                        {"dead_lettered", true},
                                        {"send_failed"},
+                                       {"unrouted"},
+                                       {"duplicates_dropped"},
                                        {"throttled"},
                                        {"lock_lost"},
                                        {"reprocessed"},
@@ -46,7 +48,9 @@ std::string with_margin(std::string_view metric, const Interval& interval) {
 std::string difference_of(const ComparedMetric& metric, const ComparedMetric& baseline) {
   const Interval& difference = *metric.difference;
   if (difference.mean == 0 && difference.half_width.value_or(0) == 0) return "same";
-  const std::string text = (difference.mean < 0 ? "-" : "+") + with_margin(metric.name, difference);
+  const bool is_rounding = std::abs(difference.mean) < 1e-9 * difference.half_width.value_or(0);
+  const Interval rounded{is_rounding ? 0 : difference.mean, difference.half_width};
+  const std::string text = (rounded.mean < 0 ? "-" : "+") + with_margin(metric.name, rounded);
   if (!difference.half_width) return text + " (one seed)";
   if (!metric.is_significant()) return text + " (not significant)";
   if (baseline.value.mean == 0) return text;
@@ -124,7 +128,7 @@ void write_verdict(Sheet& sheet, const ComparisonStudy& study) {
   }
   if (!throughput_ties) return;
   sheet.item("",
-             "Throughput ties, as it does whenever all variants keep up with their producers. "
+             "Throughput ties: either all variants keep up with their producers, or all have the same limit. "
              "`brokersim capacity` finds the most that each can take.");
 }
 

@@ -13,6 +13,7 @@ class Fifo {
   [[nodiscard]] bool empty() const { return head_ == tail_; }
   [[nodiscard]] std::size_t size() const { return tail_ - head_; }
   T& front() { return items_[head_ & mask_]; }
+  const T& operator[](std::size_t place) const { return items_[(head_ + place) & mask_]; }
   T& back() { return items_[(tail_ - 1) & mask_]; }
 
   /// The new last item, for the caller to fill.

@@ -95,6 +95,16 @@ void Clients::on_producer_stopped() {
   if (--running_producers_ == 0) stopped_at_ = world_.service.now();
 }
 
+double Clients::waits_under_way() const {
+  double sum = 0;
+  for (const auto& group : groups) {
+    for (const auto& processor : group->processors) {
+      for (const auto& receiver : processor->receivers) sum += receiver->waits_under_way();
+    }
+  }
+  return sum;
+}
+
 bool Clients::has_work() {
   if (world_.calls_with_work > 0) return true;
   for (std::size_t left = groups.size(); left > 0; --left, last_busy_ = (last_busy_ + 1) % groups.size()) {

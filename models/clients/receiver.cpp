@@ -201,6 +201,19 @@ void Receiver::on_wait_over() {
   }
 }
 
+double Receiver::waits_under_way() const {
+  if (!processor.is_receiving() || !wait_over_.is_set()) return 0;
+  const auto share_left = [&](Duration timeout) {
+    return seconds(wait_over_.due() - service_.now()) / seconds(timeout);
+  };
+  if (state_ == State::accepting) return 1 - share_left(spec_.retry.try_timeout);
+  if (state_ != State::open) return 0;
+  if (group_.takes_sessions) return busy_ == 0 ? std::max(0.0, 1 - share_left(group_.receive_timeout)) : 0;
+  double waited = 0;
+  for (std::size_t call = 0; call < waits_.size(); ++call) waited += seconds(service_.now() - waits_[call]);
+  return waited / seconds(group_.receive_timeout);
+}
+
 void Receiver::lose_link(LinkLoss loss, bool dies) {
   withdraw();
   service_.dispatcher.leave_session(*this, loss == LinkLoss::dropped);  // SESS-15, LOCK-11

@@ -20,6 +20,8 @@ class Receiver final : public Link {
   void pump();
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] bool has_work() const;
+  /// Its receives that are waiting, each as the share of its timeout that has passed.
+  [[nodiscard]] double waits_under_way() const;
   [[nodiscard]] std::int64_t buffered() const { return std::ssize(incoming_) + std::ssize(buffer_); }
 
   void on_idle(Worker& worker);

@@ -137,6 +137,7 @@ class Alarm {
     calendar_.remind(time, Action::of<&Alarm::wake>(*this));
   }
   void stop() { due_ = never; }
+  [[nodiscard]] Time due() const { return due_; }
   [[nodiscard]] bool is_set() const { return due_ != never; }
 
  private:

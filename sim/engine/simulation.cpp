@@ -83,6 +83,7 @@ class Simulation::Parts {
       throw BadInput({with_row(error, scenario_)});
     }
     Results results = analysis_.finish(is_unfinished_);
+    results.waits_under_way = clients_->waits_under_way();
     history.unsubscribe_all();
     return results;
   }

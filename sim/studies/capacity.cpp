@@ -87,7 +87,11 @@ class CapacitySearch {
     Bracket bracket = find_steady_limit();
     if (bracket.held) bracket = allow_for_bursts(bracket);
     const auto& [held, failed] = bracket;
-    SustainableLoad load{.notes = notes_};
+    if (held) note_fates(held->probe);
+    const bool completes_nothing =
+        held && held->probe.completed == 0 && !workload_.scenario().consumers.empty();
+    if (completes_nothing) notes_.emplace_back("Its consumers complete no message.");
+    SustainableLoad load{.completes_nothing = completes_nothing, .notes = notes_};
     if (!failed) {
       load.bottleneck.text =
           fmt::format("none: nothing limits it, up to {}", describe(highest_rate, Unit::per_second));
@@ -106,6 +110,18 @@ class CapacitySearch {
   }
 
  private:
+  /// A rate says little where messages are cheaply got rid of, or wait very long.
+  void note_fates(const Probe& seen) {
+    for (const auto& [each, fate] :
+         {std::pair(seen.unrouted, "unrouted"), std::pair(seen.dead_lettered, "dead-lettered")}) {
+      if (each >= 0.01) notes_.push_back(fmt::format("For 100 messages, {:.0f} are {}.", 100 * each, fate));
+    }
+    if (rotation_seconds_ > 0) {
+      notes_.push_back(fmt::format("Sessions outnumber the slots, and wait about {} for their turn.",
+                                   approximately(from_seconds(rotation_seconds_))));
+    }
+  }
+
   [[nodiscard]] double affordable(double events) const {
     const double messages =
         std::min(events / events_, most_stored_bytes / std::max(1.0, pilot_.stored_bytes));
@@ -114,9 +130,10 @@ class CapacitySearch {
 
   [[nodiscard]] double usual() const { return std::min(usual_messages, affordable(usual_events)); }
 
-  /// Long enough that the first third sees messages to their end, and the timeline's events recur.
+  /// Long enough that the first third sees messages to their end, and the timeline's events and the sessions'
+  /// turns recur.
   [[nodiscard]] double settling_seconds() const {
-    return 6 * std::max(pilot_.drain_seconds, seconds(workload_.period()));
+    return 6 * std::max({pilot_.drain_seconds, seconds(workload_.period()), rotation_seconds_});
   }
 
   [[nodiscard]] Duration length_of(double rate, double messages, double wanted_seconds, double events) const {
@@ -142,6 +159,14 @@ class CapacitySearch {
     const double aim = pilot_.utilisation > 0 ? 0.994 / std::max(pilot_.utilisation, store_load()) : 1;
     Bracket bracket = search_smoothly(workload_.rate() * aim, 1);
     if (!bracket.held || !bracket.failed) return bracket;
+
+    // While sessions wait for their first turn, their backlog only seems to grow.
+    if (const double rotation = bracket.failed->probe.rotation_seconds;
+        6 * rotation > std::max(settling_seconds(), usual() / bracket.failed->rate)) {
+      rotation_seconds_ = rotation;
+      bracket = search_smoothly(bracket.held->rate, 1);
+      if (!bracket.held || !bracket.failed) return bracket;
+    }
 
     // A bottleneck that sees a small part of the traffic needs longer probes.
     if (const double arrivals = bracket.failed->probe.arrivals; arrivals > 0 && arrivals < enough_arrivals) {
@@ -173,12 +198,20 @@ class CapacitySearch {
     const Bracket bursty = search(steady.held->rate, steady.held->rate, [&](double rate) {
       Probe seen = probe(workload_.bursty(rate, length(rate)), rate);
       seen.load = 0;
+      if (seen.refusal.kind == Limit::none && !seen.unread.empty() && seen.seconds_to_fill < wanted)
+        return Trial{rate, seen, {Limit::quota, "the size quota of " + seen.filled}};
       return Trial{rate, seen, seen.refusal};
     });
-    if (!bursty.failed) return steady;
     if (!bursty.held) return bursty;
-    notes_.push_back(fmt::format("This is judged over {} of the scenario's own arrivals.",
-                                 approximately(length(bursty.held->rate))));
+    if (const Probe& seen = bursty.held->probe; !seen.unread.empty()) {
+      notes_.push_back(fmt::format("Nothing reads {}, so at this rate {} is full after {}.", seen.unread,
+                                   seen.filled, approximately(from_seconds(seen.seconds_to_fill))));
+    }
+    if (!bursty.failed) return steady;
+    if (bursty.failed->failure.kind != Limit::quota || bursty.held->probe.unread.empty()) {
+      notes_.push_back(fmt::format("This is judged over {} of the scenario's own arrivals.",
+                                   approximately(length(bursty.held->rate))));
+    }
     if (steady.failed) {
       notes_.push_back(fmt::format("An even load is kept up with until {}, where the limit is {}.",
                                    describe(steady.held->rate, Unit::per_second),
@@ -189,6 +222,7 @@ class CapacitySearch {
 
   SteadyWorkload workload_;
   Probe pilot_;
+  double rotation_seconds_ = 0;
   double events_;  ///< for each message; idle clients add to it at low rates
   std::vector<std::string> notes_;
 };

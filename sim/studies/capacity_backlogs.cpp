@@ -85,6 +85,9 @@ void Backlogs::record(const Event& event) {
     case EventKind::session_lost: {
       const Duration end = *scenario_.duration;
       const Duration rest = end - std::clamp(event.time.time_since_epoch(), end / 3, end);
+      const std::size_t third = third_of(event.time);
+      if (event.kind == EventKind::session_accepted && (third == 1 || third == 2))
+        ++lines_of(event.entity).accepts;
       lines_of(event.entity).sessions[std::string(event.detail)].held +=
           event.kind == EventKind::session_accepted ? rest : -rest;
       return;
@@ -143,6 +146,22 @@ void Backlogs::judge_entities(const std::vector<EntityId>& entities, const std::
       if (line.arrived[1] > 0 && line.arrived[2] > 0) judge(line, sessions);
     }
   }
+}
+
+double Backlogs::rotation_seconds() const {
+  const Duration judged = *scenario_.duration * 2 / 3;
+  const auto waits = [&](const auto& session) {
+    const Line& line = session.second;
+    return line.arrived[1] > 0 && line.arrived[2] > 0 && line.trough[3] + line.left[3] > 1 &&
+           line.held < judged / 2;
+  };
+  double longest = 0;
+  for (const EntityLines& lines : entities_) {
+    if (lines.accepts == 0) continue;
+    const auto waiting = static_cast<double>(std::ranges::count_if(lines.sessions, waits));
+    longest = std::max(longest, waiting * seconds(judged) / static_cast<double>(lines.accepts));
+  }
+  return longest;
 }
 
 std::optional<Growth> Backlogs::worst() {

@@ -26,6 +26,9 @@ class Backlogs final : public Observer {
   void record(const Event& event) override;
   /// The one that grows fastest for its traffic.
   [[nodiscard]] std::optional<Growth> worst();
+  /// The longest that an entity takes to give a turn to each lasting session that waits. Call it after
+  /// `worst`.
+  [[nodiscard]] double rotation_seconds() const;
 
  private:
   struct Line {
@@ -43,6 +46,7 @@ class Backlogs final : public Observer {
 
   struct EntityLines {
     Line whole;
+    std::int64_t accepts = 0;  ///< of sessions, in the middle and last thirds
     std::map<std::string, Line, std::less<>> sessions;
   };
 

@@ -16,9 +16,11 @@ struct nlohmann::adl_serializer<std::optional<double>> {
 namespace brokersim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bottleneck, kind, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SustainableLoad, rate, bottleneck, utilisation, monthly_cost, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, overload, refusal, load, arrivals, utilisation, events,
-                                   stored_bytes, billed_operations, drain_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SustainableLoad, rate, bottleneck, utilisation, monthly_cost,
+                                   completes_nothing, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, overload, refusal, load, arrivals, utilisation, rotation_seconds,
+                                   unread, filled, seconds_to_fill, completed, dead_lettered, unrouted,
+                                   events, stored_bytes, billed_operations, drain_seconds)
 
 inline std::string packed(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -1,6 +1,7 @@
 #include "sim/studies/capacity_probe.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -28,6 +29,7 @@ struct Demand final : Observer {
   double stored_bytes = 0;
   std::vector<double> work;  ///< by entity
   double all_work = 0;
+  std::set<EntityId> with_time_to_live;
   bool is_throttled = false;
   Error error = Error::none;  ///< of the first send that was refused
   EntityId refused_at = EntityId::none;
@@ -35,6 +37,8 @@ struct Demand final : Observer {
   void record(const Event& event) override {
     events += event.kind != EventKind::entity_created && event.kind != EventKind::rule_added ? 1 : 0;
     if (event.kind == EventKind::enqueued) stored_bytes += static_cast<double>(event.message->size.count);
+    if (event.kind == EventKind::enqueued && event.message->time_to_live != forever)
+      with_time_to_live.insert(event.entity);
     if (event.kind == EventKind::worked) add_work(event.entity, static_cast<double>(event.amount));
     if (event.kind == EventKind::send_failed) refuse(event.error, event.entity);
     if (event.kind != EventKind::throttled) return;
@@ -107,6 +111,46 @@ Bottleneck refusal_of(const Demand& demand, const RunOutcome& outcome, const Res
   return {Limit::refusal, fmt::format("sends to {} fail with {}", path, name_of(demand.error))};
 }
 
+/// What nothing reads only grows, so a short probe tells when its quota would be full.
+void find_first_to_fill(const Scenario& scenario, const Results& results, const Demand& demand,
+                        Probe& probe) {
+  std::set<std::string> drained;
+  for (const ConsumerSpec& consumer : scenario.consumers)
+    drained.insert(consumer.sources.begin(), consumer.sources.end());
+  for (const EntityDescription& entity : scenario.entities) {
+    if (entity.options.auto_delete_on_idle != forever) drained.insert(entity.path());
+  }
+  struct Pile {
+    Bytes size;
+    const EntityResults* largest = nullptr;
+  };
+  std::map<EntityId, Pile> piles;  // by queue or topic
+  for (std::uint32_t id = 0; id < results.entities.size(); ++id) {
+    const EntityResults& entity = results.entities[id];
+    const auto& [facts, tally] = entity;
+    const bool expires = scenario.service_bus.assumptions.expiry == Expiry::eager &&
+                         facts.role != Role::dead_letter_queue &&
+                         demand.with_time_to_live.contains(EntityId{id});  // TTL-5, DLQ-2
+    if (tally->stock[MessageState::active] == 0 || expires || drained.contains(facts.path) ||
+        facts.forward_to != EntityId::none || facts.role == Role::transfer_queue)
+      continue;
+    EntityId top{id};
+    while (results[top].facts.parent != EntityId::none) top = results[top].facts.parent;
+    Pile& pile = piles[top];
+    pile.size += tally->stored;
+    if (pile.largest == nullptr || tally->stored > pile.largest->tally->stored) pile.largest = &entity;
+  }
+  for (const auto& [top, pile] : piles) {
+    const double to_fill = seconds(*scenario.duration) *
+                           static_cast<double>(results[top].facts.max_size.count) /
+                           static_cast<double>(pile.size.count);
+    if (pile.size == Bytes{} || (!probe.unread.empty() && to_fill >= probe.seconds_to_fill)) continue;
+    probe.unread = pile.largest->facts.path;
+    probe.filled = results[top].facts.path;
+    probe.seconds_to_fill = to_fill;
+  }
+}
+
 Probe probe_here(const Scenario& scenario, double rate) {
   const Duration duration = *scenario.duration;
   Run run(scenario);
@@ -119,9 +163,15 @@ Probe probe_here(const Scenario& scenario, double rate) {
 
   const Totals totals = totals_of(outcome.results);
   const double created = std::max(1.0, static_cast<double>(totals.tally[Count::created]));
-  Probe probe{.events = demand.events / created,
+  const auto each = [&](std::string_view metric) {
+    return find_metric(metric)->read(totals).value_or(0) / created;
+  };
+  Probe probe{.completed = each("completed"),
+              .dead_lettered = each("dead_lettered"),
+              .unrouted = each("unrouted"),
+              .events = demand.events / created,
               .stored_bytes = demand.stored_bytes / created,
-              .billed_operations = find_metric("billed_operations")->read(totals).value_or(0) / created,
+              .billed_operations = each("billed_operations") + outcome.results.waits_under_way / created,
               .drain_seconds = seconds(outcome.results.simulated_time - duration)};
   // The drain's work counts too, so this is what the load asks for, even if that is more than there is.
   Resource broker;
@@ -143,6 +193,8 @@ Probe probe_here(const Scenario& scenario, double rate) {
     probe.arrivals = rests_on_cost_model(probe.overload.kind) ? 0 : growth->arrivals;
     probe.load = 1 / std::max(1 - growth->share, 0.01);
   }
+  probe.rotation_seconds = backlogs.rotation_seconds();
+  find_first_to_fill(scenario, outcome.results, demand, probe);
   return probe;
 }
 

@@ -7,12 +7,19 @@ namespace brokersim {
 
 /// What one run at one rate showed. A bottleneck of `Limit::none` means that there is no such trouble.
 struct Probe {
-  Bottleneck overload;     ///< a resource has more work than it can do, or a backlog grows
-  Bottleneck refusal;      ///< a send was refused, or else a condition failed
-  double load = 0;         ///< of the busiest thing that could be measured; 1 is full
-  double arrivals = 0;     ///< in a third of the run, at the backlog that is the overload
-  double utilisation = 0;  ///< of the units or credits
+  Bottleneck overload;          ///< a resource has more work than it can do, or a backlog grows
+  Bottleneck refusal;           ///< a send was refused, or else a condition failed
+  double load = 0;              ///< of the busiest thing that could be measured; 1 is full
+  double arrivals = 0;          ///< in a third of the run, at the backlog that is the overload
+  double utilisation = 0;       ///< of the units or credits
+  double rotation_seconds = 0;  ///< after which a session that has to wait for a slot has its turn again
+  std::string unread;           ///< the entity that nothing reads whose backlog fills a quota first
+  std::string filled;           ///< the queue or topic that has that quota
+  double seconds_to_fill = 0;
   // For each message created:
+  double completed = 0;
+  double dead_lettered = 0;
+  double unrouted = 0;
   double events = 0;
   double stored_bytes = 0;
   double billed_operations = 0;

@@ -72,7 +72,7 @@ Measurement measure(const Scenario& scenario) {
   if (capacity > 0 && length > scenario.warmup)
     measurement.utilisation = std::min(1.0, meter.work() / capacity / seconds(length - scenario.warmup));
   if (length > 0s) {
-    const double operations = measurement.find("billed_operations").value_or(0);
+    const double operations = measurement.find("billed_operations").value_or(0) + results.waits_under_way;
     measurement.monthly_cost =
         monthly_cost(scenario.prices, scenario.service_bus, operations / seconds(length));
   }

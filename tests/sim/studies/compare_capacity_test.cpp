@@ -122,6 +122,44 @@ TEST(Capacity, NamesAQuotaThatFillsWithinTheDuration) {
       1024 / 100.0, "quota", "of q");
 }
 
+TEST(Capacity, SeesAnUnreadSubscriptionFillItsTopicAfterTheProbeHasEnded) {
+  const std::string yaml =
+      "duration: 1h\ntopics: {t: {subscriptions: {read: {}, unread: {}}}}\nproducers: {p: {to: t, rate: 5/s, "
+      "size: 2KB}}\n"
+      "consumers: {c: {from: t/read, max_concurrent_calls: 10, processing: 10ms}}\n";
+  expect_limit(yaml, 1024 * 1024 / 2.0 / 3600, "quota", "of t");
+  const Json brief = json_of("capacity", yaml, {"--set", "duration=1m"})["variants"]["default"];
+  EXPECT_EQ(brief["limit"], "consumers");
+  EXPECT_THAT(brief["notes"].dump(), HasSubstr("Nothing reads t/unread, so at this rate t is full after 8."));
+}
+
+TEST(Capacity, WaitsForSessionsToTakeTheirTurns) {
+  // A slot changes its session when the lock is no longer renewed, after some six minutes.
+  const Json found = json_of("capacity", R"(
+duration: 5m
+queues: {q: {requires_session: true}}
+categories: {o: {count: 100}}
+producers: {p: {to: q, categories: o, rate: 1/s}}
+consumers: {c: {from: q, processing: 1s}}
+)")["variants"]["default"];
+  EXPECT_THAT(found["rate"].get<double>(), testing::AllOf(testing::Gt(0.85 * 8), testing::Lt(1.02 * 8)));
+  EXPECT_THAT(found["notes"].dump(), HasSubstr("Sessions outnumber the slots"));
+}
+
+TEST(Capacity, AVariantThatCompletesNothingCannotWin) {
+  const Json found = json_of("capacity", R"(
+namespace: {tier: standard}
+duration: 2s
+variants: {good: {}, slip: {producers.p.properties.kind: Order}, no-id: {topics.t.subscriptions.s.requires_session: true}}
+topics: {t: {subscriptions: {s: {rules: {r: "kind = 'order'"}}}}}
+producers: {p: {to: t, rate: 5/s, arrivals: even, properties: {kind: order}}}
+consumers: {c: {from: t/s, processing: 100ms}}
+)");
+  EXPECT_EQ(found["winners"], Json::array({"good"}));
+  EXPECT_THAT(found["variants"]["slip"]["notes"].dump(), HasSubstr("100 are unrouted"));
+  EXPECT_THAT(found["variants"]["no-id"]["notes"].dump(), HasSubstr("100 are dead-lettered"));
+}
+
 TEST(Capacity, HasNoLimitWhereNothingTakesTimeAndIgnoresExpect) {
   const Json found =
       json_of("capacity", queue("rate: 5/s", "", "expect: [completed == 1]\n"))["variants"]["default"];
@@ -200,6 +238,20 @@ TEST(Compare, RecordsFailuresAndUnfinishedRunsOfFiles) {
   EXPECT_THAT(result.out, HasSubstr("slow: completed == created fails on 10 of 10 seeds"));
   EXPECT_THAT(result.out, HasSubstr("fast: all hold"));
   EXPECT_THAT(run_on("compare", shipped("convoy")).out, HasSubstr("not significant"));
+}
+
+TEST(Compare, BILL_5_AMonthOfWaitingCostsTheSameHoweverShortTheRun) {
+  const Json found = json_of("compare", R"(
+namespace: {tier: standard, prices: {standard_per_hour: 0, standard_included_millions: 0}}
+variants: {short: {duration: 50s}, odd: {duration: 90s}, even: {duration: 10m}}
+queues: {plain: {}, convoys: {requires_session: true}, other: {}}
+producers: {p: {to: other, count: 1}}
+consumers: {a: {from: plain, max_concurrent_calls: 100}, b: {from: convoys, max_concurrent_sessions: 20}}
+)")["variants"];
+  for (const auto& [name, minutes] : {std::pair("short", 50 / 60.0), {"odd", 1.5}, {"even", 10.0}}) {
+    const double millions = (100 + 20 + 1 / minutes) * 730 * 60 / 1e6;  // the waits, and the one send
+    EXPECT_NEAR(found[name]["metrics"]["monthly_cost"].get<double>(), millions * 0.8, 0.001) << name;
+  }
 }
 
 TEST(Compare, BILL_6_BILL_7_PriceAMonthOfTheLoad) {
