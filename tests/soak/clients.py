@@ -51,7 +51,7 @@ class Clients:
     def client(self, right: str) -> Map:
         dice = self.dice
         retry = dice.some(0.5, mode=dice.of("fixed", "exponential"), max_retries=dice.of(0, 1, 6),
-                          delay=time(dice.of(0, 0.05, 3)), max_delay=time(dice.of(0, 1, 10)),
+                          delay=dice.time(0, 0.05, 3), max_delay=dice.time(0, 1, 10),
                           try_timeout=time(dice.of(0.3, 2, 10)))
         top = dice.choice(self.namespace.destinations()).path
         rights = dice.of([right], right, ["send", "listen"], "manage", {top: dice.of(right, "manage")})
@@ -78,7 +78,7 @@ class Clients:
         keys: Map = {"to": to.path, **self.client("send"), **self.fields(0.15),
                      **dice.some(0.2, max_in_flight=dice.of(1, 2, 5), batch=dice.of(2, 5, 20)),
                      **dice.some(0.1, bundle=dice.of(1, 3, 10), lost_acknowledgements=dice.of(0.05, "50%"))}
-        if to.has("requires_session") or dice.odds(0.7):
+        if to.has("requires_session") or dice.odds(0.85):
             keys["categories"] = dice.choice(list(self.families))
         count = dice.of(5, 20, 50, 150)
         if dice.uses(0.15):
@@ -88,8 +88,11 @@ class Clients:
             weight = dice.distribution(2, float, {"expression": "sim.number * 1.5"})
             keys["properties"] = {"n": {"uniform": [0, 4]}, "kind": {"one_of": ["a", "b", "c"]},
                                   **dice.some(0.5, mixed={"one_of": [1, 1.0, "x", True]}, weight=weight)}
-        if "batch" in keys and to.has("requires_duplicate_detection") and self.namespace.is_partitioned(to):
+        if "batch" in keys and self.namespace.is_partitioned(to) and (
+                to.has("requires_duplicate_detection") or dice.odds(0.7)):
             keys["partition_key"] = "a"  # SEND-5
+        if "partition_key" in keys and "session_id" not in keys.get("trace", {}) and dice.odds(0.8):
+            keys["session_id"] = dice.of(False, "a")  # PART-4
         self.has_categories |= "categories" in keys
         return keys
 
@@ -144,7 +147,7 @@ class Clients:
         dice = self.dice
         stores = [entity for entity in self.namespace.entities if entity.role != "topic"]
         readable = [entity for entity in stores if not entity.has("forward_to")]
-        sources = [(each.path, [each]) for each in readable for _ in range(dice.of(0, 1, 1, 1, 1, 1, 2))]
+        sources = [(each.path, [each]) for each in readable for _ in range(dice.of(0, *[1] * 9, 2, 2))]
         for entity in stores:
             if not entity.has("forward_dead_lettered_messages_to") and dice.uses(0.2):
                 sources.append((f"{entity.path}/$DeadLetterQueue", []))
@@ -158,7 +161,7 @@ class Clients:
         dice = self.dice
         keys = {"from": source, **self.client("listen"),
                 **dice.some(0.8, processing=dice.span(0.002, 0.05, 0.05, 0.5, 0.5, 4, 12, never=True)),
-                **dice.some(0.35, instances=dice.of(0, 2, 2, 2, 3, 3), prefetch_count=dice.of(1, 3, 30)),
+                **dice.some(0.35, instances=dice.of(0, *[2, 3] * 8), prefetch_count=dice.of(1, 3, 30)),
                 **dice.some(0.15, receive_mode=dice.of("peek_lock", "receive_and_delete")),
                 **dice.some(0.15, batch=dice.of(2, 8), recover_deferred_every=time(dice.of(2, 30)))}
         locks, batches = keys.get("receive_mode") != "receive_and_delete", "batch" in keys
@@ -166,7 +169,7 @@ class Clients:
         if "host" in keys:
             keys |= dice.some(0.6, cpu=dice.span(0, 0.01, 1))
         if batches:
-            keys |= dice.some(0.5, batch_wait=time(dice.of(0, 0.5, 8)))
+            keys |= dice.some(0.5, batch_wait=dice.time(0, 0.5, 8))
         if locks and (batches or "prefetch_count" in keys):
             keys |= dice.some(0.3, skip_expired_locks=True)
         if has_sessions or (locks and not batches):
@@ -186,7 +189,7 @@ class Clients:
                 keys |= dice.some(0.4, max_unsettled=dice.of(1, 5))
         if locks and not batches and self.has_categories and dice.uses(0.25):
             handler.append({"wait_for": dice.of("predecessor", "predecessor", "sim.index = 1", "kind = 'a'"),
-                            **dice.some(0.5, timeout=time(dice.of(0.5, 20)))})
+                            **dice.some(0.5, timeout=dice.time(0.5, 20))})
         return keys | ({"handler": handler} if handler else {})
 
     def entry(self, name: str, locks: bool, batches: bool, reads_dead_letters: bool) -> Map:
@@ -212,7 +215,7 @@ class Clients:
         if action == "retry_later":
             entry |= dice.some(0.6, delay=dice.span(1, 30), keep_message_id=True)
         if action in ("pause", "crash") and dice.odds(0.9):
-            entry["lasting"] = time(dice.of(0, 0.5, 8, 70))
+            entry["lasting"] = dice.time(0, 0.5, 8, 70)
         if action == "crash":
             entry |= dice.some(0.6, link=dice.of("silent", "dropped"))
         return entry

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def time(seconds: float) -> str:
-    return f"{round(seconds * 1e6)}us"
+    return f"{round(seconds * 1e9)}ns" if seconds < 1e-3 else f"{round(min(seconds, 9e9) * 1e6)}us"
 
 
 def size(count: float) -> str:
@@ -19,6 +19,7 @@ class Dice(random.Random):
         super().__init__(seed)
         # Where everything goes wrong at once, few messages get far. So some scenarios are plain, others busy.
         self.busyness = self.of(0.4, 0.7, 1.0, 1.0, 1.5)
+        self.goes_to_extremes = self.odds(0.1)
 
     def of(self, *choices: T) -> T:
         return self.choice(choices)
@@ -32,6 +33,13 @@ class Dice(random.Random):
 
     def some(self, share: float, **keys: Any) -> Map:
         return {key: value for key, value in keys.items() if self.uses(share)}
+
+    def seconds(self, *usual: float) -> float:
+        """The clock ends at 292 years, so sums of the longest overflow."""
+        return self.of(1e-6, 9e9) if self.goes_to_extremes and self.odds(0.15) else self.choice(usual)
+
+    def time(self, *usual: float) -> str:
+        return time(self.seconds(*usual))
 
     def distribution(self, typical: float, unit: Callable[[float], Any], *others: Any) -> Any:
         """A constant near `typical`, a distribution around it, or one of `others`."""
@@ -47,11 +55,11 @@ class Dice(random.Random):
                        {"one_of": self.of([low, middle, high], {str(low): 3, str(high): 1})}, *others)
 
     def latency(self, *typical: float) -> Any:
-        return self.distribution(self.choice(typical), time)
+        return self.distribution(self.seconds(*typical), time)
 
     def span(self, *typical: float, never: bool = False) -> Any:
         """A time that may depend on the message."""
-        seconds = self.choice(typical)
+        seconds = self.seconds(*typical)
         endless = [{"one_of": {time(seconds): 20, "never": 1}}] if never else []
         return self.distribution(seconds, time, {"expression": f"sim.number % 3 * {seconds:f}"}, *endless)
 

@@ -39,7 +39,8 @@ class Namespace:
         self.entities = [self.entity("queue", f"q{i}") for i in range(dice.of(1, 1, 2, 2, 3, 4))]
         for i in range(0 if self.tier == "basic" else dice.of(0, 0, 1, 1, 2)):
             self.entities.append(self.entity("topic", f"t{i}"))
-            self.entities += [self.entity("subscription", f"t{i}/s{j}") for j in range(dice.randrange(4))]
+            self.entities += [self.entity("subscription", f"t{i}/s{j}")
+                              for j in range(dice.of(0, 1, 1, 2, 2, 2, 3, 3, 3, 4))]
         for entity in self.entities:
             entity.options |= self.links(entity, self.destinations())
 
@@ -92,7 +93,8 @@ class Namespace:
             return {}
         links = self.dice.some(0.2, forward_dead_lettered_messages_to=self.dice.choice(others))
         if not entity.has("requires_session"):
-            links |= self.dice.some(0.25, forward_to=self.dice.choice(others))
+            onward = [path for path in others if path < entity.top or self.dice.odds(0.3)]  # cycles are rare
+            links |= self.dice.some(0.4, forward_to=self.dice.choice(onward)) if onward else {}
         return links
 
     def rule(self) -> Map:
@@ -110,7 +112,7 @@ class Namespace:
         dice = self.dice
         keys: Map = {"tier": self.tier}
         if self.tier == "premium":
-            slow = time(dice.of(0, 0.001, 0.05, 0.5))
+            slow = dice.time(0, 0.001, 0.05, 0.5)
             costs = dict.fromkeys(("queue_send", "topic_publish", "copy", "receive", "settle", "sql_filter",
                                    "correlation_filter", "session", "request"), slow)
             keys |= {"messaging_units": self.partitions * dice.of(1, 1, 4), "partitions": self.partitions,

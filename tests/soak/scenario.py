@@ -37,11 +37,12 @@ def random_scenario(seed: int) -> Scenario:
     duration = dice.of(2, 10, 10, 30, 30, 100, 400)
     namespace = Namespace(dice)
     keys: Map = {"description": f"Random scenario {seed}", "seed": seed,
-                 "drain": dice.of("0s", "20s", "3m", "10m", "10m"),
+                 "drain": dice.of("0s", "20s", "3m", "3m", "10m", "10m", "10m", "30m"),
                  **dice.some(0.7, latency=dice.latency(0.001, 0.01, 0.2)), **namespace.keys()}
     clients = Clients(dice, namespace, duration)
     keys |= clients.keys() | {"timeline": Timeline(dice, namespace, clients).entries}
-    if any("rate" in each and "count" not in each for each in clients.producers.values()) or dice.odds(0.5):
+    has_endless_producer = any("rate" in each and "count" not in each for each in clients.producers.values())
+    if has_endless_producer or dice.goes_to_extremes or dice.odds(0.5):
         keys |= {"duration": time(duration), **dice.some(0.2, warmup=time(duration / 4))}
     keys["expect"] = ["created >= 0"]
     if dice.uses(0.1):

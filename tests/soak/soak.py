@@ -49,7 +49,7 @@ def run(program: str, scenario: Path, *flags: str, cpu_seconds: int = CPU_SECOND
     results: Map = json.loads(done.stdout)
     if not results["account"]["balances"]:
         raise Fault(f"the account of {program} does not balance: {results['account']['imbalances']}")
-    if done.returncode > 1:  # 1 is a failed expectation
+    if done.returncode != (0 if all(each["passed"] for each in results["expectations"]) else 1):
         raise Fault(f"{program} exits with {done.returncode}: {done.stderr[-2000:]}")
     return results
 
@@ -89,7 +89,7 @@ class Soak:
             with (folder / "first.csv").open(newline="") as history:
                 for row in itertools.islice(csv.reader(history), 1, None):
                     outcome.events[row[1]] += 1
-                    outcome.details.add(row[-1])
+                    outcome.details.update(row[-1].split("; "))
         return outcome
 
     def outcomes(self, seeds: range, jobs: int = 1) -> Iterator[Outcome]:

@@ -1,5 +1,4 @@
 """A slice of the random scenarios, what they reach, and whether a fault would be noticed."""
-import collections
 import json
 import os
 import re
@@ -75,16 +74,19 @@ class RandomScenarios(unittest.TestCase):
                 break
         self.assertEqual(sorted(unused), [])
 
-    def test_a_slice_is_sound_and_reaches_every_kind_of_event(self):
+    def test_a_slice_is_sound_and_reaches_every_kind_of_event_and_error(self):
         soak = Soak(PROGRAM)
-        events = collections.Counter()
+        events, details = set(), set()
         for outcome in soak.outcomes(range(1, 151)):
-            events += outcome.events
+            events.update(outcome.events)
+            details |= outcome.details
             with self.subTest(outcome.seed):
                 self.assertFalse(outcome.fault, soak.report(outcome))
         kinds = spelled("event.hpp", "EventKind")
         # The history file has no bookkeeping, and only a script can cancel.
-        self.assertEqual(set(kinds[:kinds.index("worked")]) - set(events), {"cancelled"})
+        self.assertEqual(set(kinds[:kinds.index("worked")]) - events, {"cancelled"})
+        # A processor that cannot lock a session by name tries again, and records nothing.
+        self.assertEqual(set(spelled("error.hpp", "Error")) - details, {"None", "SessionCannotBeLocked"})
 
     def test_each_kind_of_fault_is_noticed(self):
         faults = {"kill -SEGV $$": "dies of SIGSEGV", "kill -XCPU $$": "hangs", "exit 2": "exits with 2",

@@ -17,7 +17,7 @@ class Timeline:
         for entity in deleted:
             self.delete_and_create(entity)
         stories = [self.update, self.disable, self.change_rule, self.drop_locks, self.break_partition,
-                   self.manage, self.slow_network, self.add_entity]
+                   self.break_partition, self.manage, self.slow_network, self.add_entity]
         if clients.consumers:
             stories += [self.stop_consumer, self.stop_consumer, self.scale]
         for _ in range(dice.of(0, 0, 1, 2, 3, 6)):
@@ -32,7 +32,8 @@ class Timeline:
 
     def repeats(self) -> Map:
         duration = self.clients.duration
-        return {"every": self.dice.latency(duration / 8, duration / 2), "until": time(duration * 3)}
+        return {"every": self.dice.distribution(duration / self.dice.of(2, 8), time),
+                "until": time(duration * 3)}
 
     def add(self, action: str, keys: Map, entity: Entity | None = None, at: float | None = None,
             may_repeat: bool = True) -> None:
@@ -45,8 +46,8 @@ class Timeline:
         self.entries.append(entry | {"do": action} | ({"entity": entity.path} if entity else {}) | keys)
 
     def lasting(self) -> Map:
-        seconds = self.dice.of(0, 0.3, 6, self.clients.duration / 4)
-        return {"lasting": time(seconds)} if self.dice.odds(0.85) else {}
+        lasting = self.dice.time(0, 0.3, 6, self.clients.duration / 4)
+        return {"lasting": lasting} if self.dice.odds(0.85) else {}
 
     def links(self, entity: Entity) -> Map:
         return self.namespace.links(entity, list(filter(self.lasts, self.namespace.destinations())))
@@ -113,8 +114,8 @@ class Timeline:
         entity = dice.choice(self.namespace.destinations())
         last = 1 if self.lasts(entity) and self.namespace.is_partitioned(entity) else 0
         where: Map = dice.of({}, {"partition": last}, {"partition_key": dice.of("a", "f0-1")})
-        if dice.odds(0.5):
-            self.add("slow_partition", {**where, "delay": time(dice.of(0.1, 7)), **self.lasting()}, entity)
+        if dice.odds(0.4):
+            self.add("slow_partition", {**where, "delay": dice.time(0.1, 7), **self.lasting()}, entity)
         else:
             self.add("partition_down", where | self.lasting(), entity)
         if dice.odds(0.4):
@@ -132,7 +133,7 @@ class Timeline:
             self.add("disconnect", who | self.lasting())
         else:
             who.pop("instance", None)
-            self.add("add_latency", {**who, "latency": time(dice.of(0.05, 3, 40)), **self.lasting()})
+            self.add("add_latency", {**who, "latency": dice.time(0.05, 3, 40), **self.lasting()})
 
     def victim(self) -> Map:
         name = self.dice.choice(list(self.clients.consumers))
