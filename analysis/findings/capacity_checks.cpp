@@ -182,7 +182,7 @@ std::string cure_for_consumers(const Case& at) {
   if (is_idle) {
     const Trend::Growth span = at.seen.trend->span();
     // Work is in nanoseconds on Premium. Standard's credits come to next to nothing here.
-    const double units = span.per_second(std::llround(span.to.work - span.from.work)) / 1e9;
+    const double units = span.per_second(from_nanoseconds(span.to.work - span.from.work).count()) / 1e9;
     if (units >= 0.9)
       return fmt::format(
           "Handlers were mostly idle while the namespace did the work of {:.1f} messaging units. If that is "

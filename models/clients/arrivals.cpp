@@ -23,10 +23,11 @@ Duration ArrivalTimes::next() {
     if (expected_ < whole_stage - 1e-9) {
       const double slope = (rate.per_second - stage_rate_) / seconds(duration);
       const double rate_then = std::sqrt(stage_rate_ * stage_rate_ + 2 * slope * expected_);
-      return stage_start_ + (expected_ > 0 ? from_seconds(2 * expected_ / (stage_rate_ + rate_then)) : 0ns);
+      const Duration within = expected_ > 0 ? from_seconds(2 * expected_ / (stage_rate_ + rate_then)) : 0ns;
+      return later(stage_start_, within).time_since_epoch();
     }
     expected_ = std::max(0.0, expected_ - whole_stage);
-    stage_start_ += duration;
+    stage_start_ = later(stage_start_, duration);
     stage_rate_ = rate.per_second;
   }
   return forever;

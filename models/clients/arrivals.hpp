@@ -17,7 +17,7 @@ class ArrivalTimes {
   Random random_;
   double expected_;  ///< the messages that the rate would have made, since the stage began
   std::size_t stage_ = 0;
-  Duration stage_start_{};
+  Time stage_start_;
   double stage_rate_;  ///< at its start
 };
 

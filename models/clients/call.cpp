@@ -102,7 +102,7 @@ void Call::conclude() {
   if (is_transient(error_)) {  // ERR-1
     Calendar& calendar = connection.world_.service.calendar;
     if (error_ == Error::service_busy && calendar.now() >= connection.busy_until_) {
-      connection.busy_until_ = calendar.now() + busy_period;
+      connection.busy_until_ = later(calendar.now(), busy_period);
     }
     const RetryOptions& retry = connection.spec_.retry;
     const bool may_retry = request_.work.operation != Operation::transaction &&  // TX-11

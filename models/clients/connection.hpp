@@ -23,9 +23,9 @@ class Connection {
   void travel(Direction direction, Bytes size, TrafficOrder* order, Action arrive, Duration wait = {}) {
     const auto way = static_cast<std::size_t>(direction);
     const Duration delay =
-        (latency_ == nullptr ? constant_latency_ : draw_latency(way)) + added_latency_ + wait;
+        sum((latency_ == nullptr ? constant_latency_ : draw_latency(way)) + added_latency_, wait);
     if (wire_)
-      return carry(direction, size, {this, delay + wire_->latency(direction), order, direction, arrive});
+      return carry(direction, size, {this, sum(delay, wire_->latency(direction)), order, direction, arrive});
     schedule(way, delay, order, arrive);
   }
 
@@ -38,6 +38,9 @@ class Connection {
 
  private:
   friend class Call;
+
+  /// `forever` where it would overflow.
+  static Duration sum(Duration one, Duration other) { return later(Time(one), other).time_since_epoch(); }
 
   /// What is on the wire. Its latency follows its transfer.
   struct Cargo {

@@ -208,7 +208,7 @@ void Deferrals::leave_session(const std::string& session_id, const Receiver& rec
 void Deferrals::postpone_session(const std::string& session_id) {
   if (!holders_.try_emplace(session_id, nullptr).second) return;
   postponed_.push_back(session_id);
-  if (!postponement_.is_set()) postponement_.set(world_.service.now() + 1s);
+  if (!postponement_.is_set()) postponement_.set(later(world_.service.now(), 1s));
 }
 
 void Deferrals::on_postponed() {

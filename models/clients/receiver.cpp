@@ -119,7 +119,7 @@ void Receiver::ask(std::int64_t count) {
 
 /// After a failure it waits a second before it tries again.
 void Receiver::rest() {
-  resting_until_ = service_.now() + 1s;
+  resting_until_ = later(service_.now(), 1s);
   pump_again_.set(resting_until_);
 }
 

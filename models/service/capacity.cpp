@@ -89,7 +89,7 @@ void Capacity::itemise(const Work& work, const Price& price) {
   const double whole = takes_time() ? price.nanoseconds : static_cast<double>(price.credits);
   broker_.history().record({.kind = EventKind::spent_on,
                             .entity = work.entity,
-                            .amount = std::llround(manages ? whole : price.filters),
+                            .amount = from_nanoseconds(manages ? whole : price.filters).count(),
                             .detail = manages ? "management" : "filters"});
 }
 
@@ -120,7 +120,7 @@ Time Capacity::Server::serve(Time now, double nanoseconds) {
 
 Time Capacity::use_units(EntityId entity, double nanoseconds) {
   broker_.history().record(
-      {.kind = EventKind::worked, .entity = entity, .amount = std::llround(nanoseconds)});
+      {.kind = EventKind::worked, .entity = entity, .amount = from_nanoseconds(nanoseconds).count()});
   return pool_.serve(calendar_.now(), nanoseconds / units_);
 }
 
@@ -140,9 +140,8 @@ void Capacity::run(const Work& work, Action done) {
 }
 
 void Capacity::Job::start() {
-  const Time store_done =
-      later(capacity->calendar_.now(),
-            Duration(static_cast<Duration::rep>(nanoseconds / capacity->units_per_entity_)));
+  const Time store_done = later(capacity->calendar_.now(),
+                                from_nanoseconds(std::floor(nanoseconds / capacity->units_per_entity_)));
   capacity->calendar_.in_turn(std::max(store_done, capacity->use_units(entity, nanoseconds)), done);
   capacity->jobs_.give_back(*this);
 }

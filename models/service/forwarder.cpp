@@ -12,7 +12,7 @@ void Forwarder::run() {
   if (capacity_.is_unlimited()) return broker_.finish_forwarding();
   while (broker_.has_due_forward()) {
     if (!capacity_.takes_time() && !capacity_.admits(EntityId::none)) {  // THR-4
-      return next_credits_.set(std::chrono::floor<std::chrono::seconds>(calendar_.now()) + 1s);
+      return next_credits_.set(later(std::chrono::floor<std::chrono::seconds>(calendar_.now()), 1s));
     }
     const DueForward due = broker_.take_due_forward();
     if (broker_[due.source].available == 0) continue;

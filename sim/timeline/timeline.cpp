@@ -136,6 +136,11 @@ void Timeline::Entry::act_on(Processor& processor) const {
   }
 }
 
+/// All entries together stay within the clock.
+Duration Timeline::Entry::added_latency() const {
+  return std::min(spec_.delay, Duration(200 * 365 * 24h) / std::ssize(timeline_.entries_));
+}
+
 void Timeline::Entry::change_latency(Duration change) {
   for (const auto& group : timeline_.clients_->groups) {
     if (is_named(spec_.consumer, spec_.producer, group->spec.name)) group->add_latency(change);
@@ -150,7 +155,7 @@ void Timeline::Entry::change_latency(Duration change) {
 /// A spell that begins while the last one goes on prolongs it.
 void Timeline::Entry::begin_spell() {
   if (!std::exchange(is_in_spell_, true)) {
-    if (spec_.verb == Verb::add_latency) change_latency(spec_.delay);
+    if (spec_.verb == Verb::add_latency) change_latency(added_latency());
     if (keeps_run_going()) ++timeline_.awaited_;
   }
   spell_.set(later(service_.now(), spec_.lasting));
@@ -159,7 +164,7 @@ void Timeline::Entry::begin_spell() {
 void Timeline::Entry::end_spell() {
   is_in_spell_ = false;
   if (keeps_run_going()) --timeline_.awaited_;
-  spec_.verb == Verb::add_latency ? change_latency(-spec_.delay) : undo(spec_, service_.broker);
+  spec_.verb == Verb::add_latency ? change_latency(-added_latency()) : undo(spec_, service_.broker);
 }
 
 }  // namespace brokersim

@@ -29,6 +29,7 @@ class Timeline {
     void manage();
     void act_on(Group& group);
     void act_on(Processor& processor) const;
+    [[nodiscard]] Duration added_latency() const;
     void change_latency(Duration change);
     void begin_spell();
     void end_spell();

@@ -53,6 +53,23 @@ TEST(Run, ItIsCutOffAtTheEndOfTheDrain) {
   EXPECT_EQ(simulate(slow, {"--set", "drain=120s"})["unfinished"], 0);
 }
 
+TEST(Run, DelaysThatAddUpToMoreThanTheClockHoldsDoNotComeRoundToNothing) {
+  const std::string consumer = "consumers: {c: {from: q}}\n";
+  for (const std::string& delays :
+       {consumer + "timeline: [{for: {i: 2}, at: 0, do: add_latency, latency: 100000d}]",
+        consumer + "namespace: {tier: premium, messaging_units: 4, costs: {queue_send: 100000d, "
+                   "units_per_entity: 0.5}}",
+        std::string("consumers: {c: {from: q, host: h, latency: 1000d}}\nplatform: {hosts: {h: {link: l}}, "
+                    "links: {l: {bandwidth: 1Gbps, latency: 106000d}}}")}) {
+    const Simulated run = simulate(three_messages + delays);
+    EXPECT_EQ(run["handler_runs"], 0) << delays;
+    EXPECT_EQ(run["unfinished"], 1) << delays;
+  }
+  EXPECT_EQ(simulate("duration: 1m\nqueues: {q: {}}\nproducers: {p: {to: q, count: 5, stages: [{for: {i: 2}, "
+                     "duration: 100000d, rate: 0}, {duration: 1m, rate: 1/s}]}}")["created"],
+            0);
+}
+
 TEST(Run, AFailedRunLeavesAnEarlierResultAlone) {
   const TemporaryFolder folder;
   const std::filesystem::path result = folder.write("result.json", "earlier");
