@@ -41,7 +41,7 @@ def main() -> int:
         faults = [soak.report(each) for each in soak.outcomes(range(1, options.count + 1), options.jobs)
                   if each.fault]
         print(*departures, *faults,
-              f"{os.path.relpath(program)}: {len(pins) - len(departures)} of {len(pins)} pinned fingerprints, "
+              f"{os.path.relpath(program)}: {len(pins) - len(departures)} of {len(pins)} fingerprints, "
               f"{options.count - len(faults)} of {options.count} random scenarios",
               sep="\n", flush=True)
         all_agree &= not departures and not faults

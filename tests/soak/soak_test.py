@@ -103,7 +103,7 @@ class RandomScenarios(unittest.TestCase):
     def test_a_build_that_departs_from_a_pinned_fingerprint_is_named(self):
         pins = (ROOT / "tests/sim/runs/fingerprints.csv").read_text().splitlines()
         pin = next(line for line in pins if line.startswith("scenarios/replay.yaml,"))
-        for ending, code, message in ("", 0, ": 1 of 1 pinned"), ("0", 1, "replay.yaml []: "):
+        for ending, code, message in ("", 0, ": 1 of 1 fingerprints"), ("0", 1, "replay.yaml []: "):
             with tempfile.NamedTemporaryFile("w", buffering=1) as table:
                 table.write(f"{pins[0]}\n{pin}{ending}\n")
                 done = subprocess.run([sys.executable, ROOT / "tests/soak/compilers.py", PROGRAM, "--count=1",

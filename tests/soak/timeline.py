@@ -17,7 +17,8 @@ class Timeline:
         for entity in deleted:
             self.delete_and_create(entity)
         stories = [self.update, self.disable, self.change_rule, self.drop_locks, self.break_partition,
-                   self.break_partition, self.manage, self.slow_network, self.add_entity]
+                   self.break_partition, self.manage, self.slow_network, self.slow_network,
+                   self.add_entity]
         if clients.consumers:
             stories += [self.stop_consumer, self.stop_consumer, self.scale]
         for _ in range(dice.of(0, 0, 1, 2, 3, 6)):
@@ -46,7 +47,7 @@ class Timeline:
         self.entries.append(entry | {"do": action} | ({"entity": entity.path} if entity else {}) | keys)
 
     def lasting(self) -> Map:
-        lasting = self.dice.time(0, 0.3, 6, self.clients.duration / 4)
+        lasting = self.dice.time(0, 0.3, 6, 20, self.clients.duration / 4)
         return {"lasting": lasting} if self.dice.odds(0.85) else {}
 
     def links(self, entity: Entity) -> Map:
