@@ -108,6 +108,12 @@ void Analysis::Checkers::record(EventKind kind, const Event& event) {
     case EventKind::worked:
       watch_.worked(event);
       break;
+    case EventKind::remaining:
+      watch_.advance(event.time);
+      watch_.remains(event);
+      ++tallies_[event.entity].remaining[event.copy->state];
+      ordering_.missed(event);
+      break;
     case EventKind::category_closed:
       ordering_.category_closed(static_cast<std::size_t>(event.amount));
       break;
@@ -161,10 +167,6 @@ void Analysis::Checkers::record_uncommon(const Event& event) {
       break;
     case EventKind::throttled:
       ++tally[Count::throttled];
-      break;
-    case EventKind::remaining:
-      ++tally.remaining[event.copy->state];
-      ordering_.missed(event);
       break;
     default:
       break;
@@ -277,7 +279,7 @@ Observer::Recorder Analysis::recorder_of(EventKind kind) const {
     return recorder;
   };
   return among.operator()<created, sent, enqueued, delivered, handler_started, handler_ended, completed,
-                          forgotten, worked>();
+                          forgotten, worked, remaining>();
 }
 
 void Analysis::skip_violations(std::uint64_t count) { checkers_->skip_violations(count); }

@@ -33,7 +33,8 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E rm -f ${profile}
   COMMAND ${train} work-queue.yaml --set messages=400000 > /dev/null
   COMMAND ${train} sequential-convoy.yaml --set duration=30m > /dev/null
-  COMMAND ${train} topic-chain.yaml --set warmup=0 --set duration=1s > /dev/null)
+  COMMAND ${train} topic-chain.yaml --set warmup=0 --set duration=1s > /dev/null
+  COMMAND ${train} topic-chain.yaml --set warmup=0 --set duration=1s --set consumers={} > /dev/null)
 
 # The work on one message is spread over a hundred small functions, more than GCC's usual limits let it inline.
 # After so much inlining its counts are too rough to say what is cold, and it sees faults in Abseil that are none.

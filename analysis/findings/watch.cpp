@@ -253,9 +253,6 @@ void Watch::record_uncommon(const Event& event) {
     case EventKind::intervention:
       intervened(event);
       break;
-    case EventKind::remaining:
-      remains(event);
-      break;
     default:
       break;
   }
@@ -400,13 +397,15 @@ void Watch::remains(const Event& event) {
     seen.looping_message = event.message->id();
   };
   // A dead letter brings the runs that killed it, so it takes more to show that it has gone round.
-  const bool has_died = origin.purpose == Purpose::resubmission || is_sub_queue(history_[event.entity].role);
+  const auto has_died = [&] {
+    return origin.purpose == Purpose::resubmission || is_sub_queue(history_[event.entity].role);
+  };
   const bool was_resent = origin.purpose != Purpose::original && origin.purpose != Purpose::bundle;
   if (const unsigned returns = NoteView(event.copy->note).free_returns(); returns >= 3) {
     loops((*this)[event.entity].last_free_return, returns);
-  } else if (was_resent && origin.earlier_attempts >= (has_died ? 20 : 10)) {
+  } else if (was_resent && origin.earlier_attempts >= (has_died() ? 20 : 10)) {
     loops(Loop::resending, origin.earlier_attempts);
-  } else if (!has_died && event.copy->failed_deliveries >= 30) {
+  } else if (event.copy->failed_deliveries >= 30 && !has_died()) {
     loops(Loop::high_limit, event.copy->failed_deliveries);
   }
 }

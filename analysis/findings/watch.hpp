@@ -183,6 +183,7 @@ class Watch {
     work_[id] += static_cast<double>(event.amount);
   }
 
+  void remains(const Event& event);
   [[gnu::noinline]] void record_uncommon(const Event& event);
   void finish();
 
@@ -249,7 +250,6 @@ class Watch {
   void found_full(EntityId entity, Time now);
   void rule_changed(const Event& event);
   void intervened(const Event& event);
-  void remains(const Event& event);
 
   const History& history_;
   Tallies& tallies_;

@@ -38,19 +38,17 @@ class Backlog {
   void remove(Copy& copy) {
     --size_;
     if (&copy != head_) return remove_sorted(copy);
-    if (bookmark_ == head_) bookmark_ = nullptr;
     head_ = copy.next;
   }
 
-  /// Appends at least the first `limit` copies whose number is at least `from`, in no order.
-  void list_from(SequenceNumber from, std::size_t limit, std::vector<Copy*>& found) const;
+  /// Appends its copies, in no order.
+  void list(std::vector<Copy*>& found) const;
 
  private:
   void remove_sorted(const Copy& copy);
 
   Copy* head_ = nullptr;
   Copy* tail_ = nullptr;
-  mutable Copy* bookmark_ = nullptr;  ///< where the last listing began, so that paging takes linear time
   std::size_t size_ = 0;
   CopiesByNumber sorted_;
 };

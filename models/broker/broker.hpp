@@ -181,12 +181,11 @@ class Broker {
   void dead_letter(Entity& entity, Copy& copy, std::string_view reason, std::string_view description = {},
                    const Client* client = nullptr);
   void expire(Entity& entity, Copy& copy);
-  static std::vector<Copy*> list_copies(const Entity& entity, SequenceNumber from, std::size_t limit);
+  static std::vector<Copy*> list_copies(const Entity& entity);
+  static const NumberIndex& index_by_number(Entity& entity);
 
   // receiving.cpp
   static Refusal check_source(const Entity& entity, const Source& source, const Caller& caller);
-  static std::vector<Copy*> page_of(Entity& entity, const Session* session, SequenceNumber from,
-                                    std::size_t limit);
   static Refusal check_receiver(const Entity& entity, const Source& source, const Caller& caller);
   void deliver(Entity& entity, Copy& copy, const Source& source, ReceiveMode mode, const Caller& caller,
                Delivery& delivery);

@@ -10,8 +10,17 @@ namespace {
 /// IDLE-2, IDLE-3, IDLE-5
 bool is_in_use(const Entity& entity) {
   const auto used = [](const Entity* other) { return other != nullptr && is_in_use(*other); };
-  return entity.waiting_receivers > 0 || !entity.scheduled.empty() || used(entity.dead_letters) ||
+  return entity.waiting_receivers > 0 || entity.scheduled > 0 || used(entity.dead_letters) ||
          used(entity.transfers) || (entity.root && std::ranges::any_of(entity.root->subscriptions, used));
+}
+
+/// What has been held for long is no longer in the processor's cache. A copy is needed to find its message.
+void prefetch_held(const Entity& entity) {
+  auto next = entity.held.begin();
+  if (next == entity.held.end()) return;
+  const auto* message = reinterpret_cast<const char*>(next->second.copy->message);
+  for (std::size_t line = 0; line < sizeof(StoredMessage); line += 64) __builtin_prefetch(message + line);
+  if (++next != entity.held.end()) __builtin_prefetch(next->second.copy);
 }
 
 }  // namespace
@@ -61,16 +70,18 @@ void Broker::apply_due(Entity& entity) {
   while (!entity.held.empty() && entity.held.begin()->first.first <= now()) {  // SCH-3
     const Held held = entity.held.begin()->second;
     entity.held.erase(entity.held.begin());
+    prefetch_held(entity);
     activate(entity, held);
   }
+  Time next = never;
   if (entity.exists) {
     if (entity.options.auto_delete_on_idle != forever && is_in_use(entity)) entity.last_activity = now();
-    const Time idle_at = later(entity.last_activity, entity.options.auto_delete_on_idle);
-    if (idle_at <= now()) return destroy(entity, nullptr);  // IDLE-1
-    arm(entity, idle_at);
+    next = later(entity.last_activity, entity.options.auto_delete_on_idle);
+    if (next <= now()) return destroy(entity, nullptr);  // IDLE-1
   }
-  if (!entity.locks.empty()) arm(entity, entity.locks.front().until);
-  if (!entity.held.empty()) arm(entity, entity.held.begin()->first.first);
+  if (!entity.locks.empty()) next = std::min(next, entity.locks.front().until);
+  if (!entity.held.empty()) next = std::min(next, entity.held.begin()->first.first);
+  arm(entity, next);
 }
 
 void Broker::run_until(Time time) {

@@ -10,7 +10,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "models/broker/duplicates.hpp"
-#include "models/broker/peek_index.hpp"
+#include "models/broker/number_index.hpp"
 #include "models/broker/router.hpp"
 #include "models/broker/sessions.hpp"
 
@@ -73,10 +73,10 @@ struct alignas(64) Entity {
   std::int64_t available = 0;  ///< copies in its backlogs and its sessions'
   std::int64_t waiting_receivers = 0;
   Time last_activity;
-  Time deadline = never;                  ///< its entry in the broker's deadlines
-  LockList locks;                         ///< in the order they expire
-  std::size_t next_backlog = 0;           ///< receives take the partitions in turn (PART-6)
-  std::unique_ptr<PeekIndex> peek_index;  ///< with sessions, from the first peek on
+  Time deadline = never;                      ///< its entry in the broker's deadlines
+  LockList locks;                             ///< in the order they expire
+  std::size_t next_backlog = 0;               ///< receives take the partitions in turn (PART-6)
+  std::unique_ptr<NumberIndex> number_index;  ///< from the first peek or cancellation on
   Partitions partitions = Partitions(1);
   Pool<Copy>::Run spare_copies;
 
@@ -88,8 +88,8 @@ struct alignas(64) Entity {
 
   CopiesByNumber deferred;
   absl::btree_map<std::pair<Time, SequenceNumber>, Held> held;
-  CopiesByNumber scheduled;  ///< an index of `held`
-  Backlog unforwardable;     ///< dead letters that their forwarding cannot move (FWD-23)
+  std::int64_t scheduled = 0;  ///< of `held`
+  Backlog unforwardable;       ///< dead letters that their forwarding cannot move (FWD-23)
 
   bool is_draining = false;              ///< each forward starts another, until the backlog is empty
   std::vector<Entity*> waiting_sources;  ///< dead-letter queues that wait to forward here (FWD-22)

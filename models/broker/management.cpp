@@ -311,7 +311,7 @@ void Broker::destroy(Entity& entity, const Client* client) {
   entity.forward_to = nullptr;
   entity.is_draining = false;
 
-  const std::vector<Copy*> copies = list_copies(entity, {}, std::numeric_limits<std::size_t>::max());
+  const std::vector<Copy*> copies = list_copies(entity);
   while (!entity.locks.empty()) {
     Lock& lock = entity.locks.front();
     if (lock.session == nullptr) {
@@ -335,10 +335,10 @@ void Broker::destroy(Entity& entity, const Client* client) {
   entity.next_backlog = 0;
   entity.available = 0;
   entity.sessions.reset();
-  entity.peek_index.reset();
+  entity.number_index.reset();
   entity.deferred.clear();
   entity.held.clear();
-  entity.scheduled.clear();
+  entity.scheduled = 0;
   entity.unforwardable = {};
   if (entity.is_sub_queue()) return;
 

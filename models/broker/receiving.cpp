@@ -1,6 +1,5 @@
 // Receiving, fetching deferred messages, and peeking.
 #include <algorithm>
-#include <limits>
 
 #include "models/broker/broker.hpp"
 
@@ -106,17 +105,6 @@ Result<std::vector<Delivery>> Broker::receive_deferred(const Source& source,
   return deliveries;
 }
 
-std::vector<Copy*> Broker::page_of(Entity& entity, const Session* session, SequenceNumber from,
-                                   std::size_t limit) {
-  if (!entity.sessions) return list_copies(entity, from, limit);
-  if (!entity.peek_index) {
-    entity.peek_index = std::make_unique<PeekIndex>();
-    for (Copy* copy : list_copies(entity, {}, std::numeric_limits<std::size_t>::max()))
-      entity.peek_index->add(*copy);
-  }
-  return entity.peek_index->page(session != nullptr ? &session->id : nullptr, from, limit);
-}
-
 // PEEK-1, PEEK-3, PEEK-5
 Result<std::vector<Delivery>> Broker::peek(const Source& source, SequenceNumber from, std::size_t limit,
                                            const Caller& caller) {
@@ -124,7 +112,9 @@ Result<std::vector<Delivery>> Broker::peek(const Source& source, SequenceNumber 
   if (const Refusal refusal = check_source(entity, source, caller)) return refusal;
   touch(entity);
   std::vector<Delivery> seen;
-  for (Copy* copy : page_of(entity, held_session(source), from, std::min<std::size_t>(limit, 250))) {
+  const Session* session = held_session(source);
+  const std::string_view* session_id = session != nullptr ? &session->id : nullptr;
+  for (Copy* copy : index_by_number(entity).page(session_id, from, std::min<std::size_t>(limit, 250))) {
     seen.push_back(
         {.copy = copy, .delivery_count = copy->failed_deliveries, .entity = entity.id, .state = copy->state});
   }

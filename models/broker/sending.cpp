@@ -180,10 +180,10 @@ void Broker::place(Entity& target, StoredMessage& message, SequenceNumber number
 void Broker::hold(Entity& target, StoredMessage& message, SequenceNumber number, Time until, Route route) {
   Copy& copy = stock_.make_copy(target.spare_copies, message, number, MessageState::scheduled);
   charge(*target.top, message, 1);
-  if (target.peek_index) target.peek_index->add(copy);
+  if (target.number_index) target.number_index->add(copy);
   record(EventKind::scheduled, target, copy);
   target.held.emplace_hint(target.held.end(), std::pair(until, number), Held{&copy, route});
-  if (route == Route::schedule) target.scheduled.emplace_hint(target.scheduled.end(), number, &copy);
+  if (route == Route::schedule) ++target.scheduled;
   ++copies_on_their_way_;
   arm(target, until);
 }
@@ -195,7 +195,7 @@ void Broker::activate(Entity& entity, Held held) {
   const MessageRef message = stock_.derive(*copy);
   SequenceNumber number = copy->sequence_number;
   if (held.route == Route::schedule) {
-    entity.scheduled.erase(number);
+    --entity.scheduled;
     touch(entity);
     number = take_number(entity, message->stamp.partition);
     message->stamp.enqueued_time = now();
@@ -208,15 +208,16 @@ void Broker::activate(Entity& entity, Held held) {
 Refusal Broker::cancel(EntityId id, SequenceNumber number, const Caller& caller) {
   Entity& entity = entity_of(id);
   if (const Refusal refusal = check_access(entity, Right::send, caller)) return refusal;  // AUTH-4
-  const auto found = entity.scheduled.find(number);
-  if (found == entity.scheduled.end())
+  Copy* copy = index_by_number(entity).find(number);
+  const auto held =
+      entity.held.find({copy != nullptr ? copy->message->scheduled_enqueue_time : never, number});
+  if (held == entity.held.end() || held->second.route != Route::schedule)
     return {Error::message_not_found, "no such message is scheduled (SCH-5)"};
-  Copy& copy = *found->second;
-  entity.scheduled.erase(found);
-  entity.held.erase({copy.message->scheduled_enqueue_time, number});
+  entity.held.erase(held);
+  --entity.scheduled;
   --copies_on_their_way_;
   touch(entity);
-  remove_copy(entity, copy, EventKind::cancelled, caller.client);
+  remove_copy(entity, *copy, EventKind::cancelled, caller.client);
   return {};
 }
 

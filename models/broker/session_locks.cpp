@@ -1,6 +1,5 @@
 // Accepting, holding and losing sessions, and their state.
 #include <algorithm>
-#include <limits>
 
 #include "models/broker/broker.hpp"
 
@@ -32,7 +31,7 @@ void Broker::expire_session(Entity& entity, Session& session) {
 void Broker::expire_session_if_due(Entity& entity, Session& session) {
   if (session.first_expiry > now()) return;
   std::vector<Copy*> copies;
-  session.backlog.list_from({}, std::numeric_limits<std::size_t>::max(), copies);
+  session.backlog.list(copies);
   session.first_expiry = never;
   for (const Copy* copy : copies)
     session.first_expiry = std::min(session.first_expiry, entity.expiry_of(*copy));

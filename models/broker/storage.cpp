@@ -1,6 +1,5 @@
 // A copy's way into an entity and out of it, and the quota that it holds in between.
 #include <algorithm>
-#include <limits>
 
 #include "models/broker/broker.hpp"
 
@@ -50,7 +49,7 @@ Copy& Broker::store(Entity& entity, StoredMessage& message, SequenceNumber numbe
   Copy& copy = stock_.make_copy(entity.spare_copies, message, number, MessageState::active);
   copy.failed_deliveries = failed_deliveries;
   charge(*entity.top, message, 1);
-  if (entity.peek_index) entity.peek_index->add(copy);
+  if (entity.number_index) entity.number_index->add(copy);
   history_.record(
       {.kind = EventKind::enqueued, .route = route, .entity = entity.id, .message = &message, .copy = &copy});
   return copy;
@@ -126,7 +125,7 @@ CopyRef Broker::remove_copy(Entity& entity, Copy& copy, EventKind fate, const Cl
   record(fate, entity, copy, client, detail);
   copy.fate = fate;
   copy.left = entity.id;
-  if (entity.peek_index) entity.peek_index->remove(copy);
+  if (entity.number_index) entity.number_index->remove(copy);
   charge(*entity.top, *copy.message, -1);
   return {&copy, false};
 }
@@ -155,43 +154,43 @@ void Broker::expire(Entity& entity, Copy& copy) {
   }
 }
 
-/// The first `limit` copies from a number on, in any state.
-std::vector<Copy*> Broker::list_copies(const Entity& entity, SequenceNumber from, std::size_t limit) {
+/// All of them, in any state, by number.
+std::vector<Copy*> Broker::list_copies(const Entity& entity) {
   std::vector<Copy*> found;
-  const auto add = [&](Copy* copy) {
-    if (copy != nullptr && copy->sequence_number >= from) found.push_back(copy);
-  };
-  for (const CopiesByNumber* copies : {&entity.deferred, &entity.scheduled}) {
-    const std::size_t before = found.size();
-    for (auto entry = copies->lower_bound(from); entry != copies->end() && found.size() - before < limit;
-         ++entry) {
-      add(entry->second);
+  found.reserve(static_cast<std::size_t>(entity.available) + entity.deferred.size() + entity.held.size());
+  const auto add_locked = [&](const LockList& locks) {
+    for (const Lock& lock : locks) {
+      if (lock.copy != nullptr) found.push_back(lock.copy);
     }
-  }
-  if (entity.held.size() > entity.scheduled.size()) {
-    for (const auto& [when, held] : entity.held) add(held.route == Route::schedule ? nullptr : held.copy);
-  }
+  };
+  for (const auto& [number, copy] : entity.deferred) found.push_back(copy);
+  for (const auto& [when, held] : entity.held) found.push_back(held.copy);
   if (entity.sessions) {
     for (const auto& [id, session] : entity.sessions->unordered()) {
-      session.backlog.list_from(from, limit, found);
-      for (const Lock& lock : session.unsettled) add(lock.copy);
+      session.backlog.list(found);
+      add_locked(session.unsettled);
     }
   } else {
-    for (const Partition& partition : entity.partitions) partition.backlog.list_from(from, limit, found);
-    entity.unforwardable.list_from(from, limit, found);
-    for (const Lock& lock : entity.locks) add(lock.copy);
+    for (const Partition& partition : entity.partitions) partition.backlog.list(found);
+    entity.unforwardable.list(found);
+    add_locked(entity.locks);
   }
   const auto by_number = [](const Copy* copy) { return copy->sequence_number; };
   if (!std::ranges::is_sorted(found, {}, by_number)) std::ranges::sort(found, {}, by_number);
-  found.resize(std::min(found.size(), limit));
   return found;
+}
+
+const NumberIndex& Broker::index_by_number(Entity& entity) {
+  if (!entity.number_index) {
+    entity.number_index = std::make_unique<NumberIndex>(entity.sessions != nullptr);
+    for (Copy* copy : list_copies(entity)) entity.number_index->add(*copy);
+  }
+  return *entity.number_index;
 }
 
 void Broker::take_census() {
   for (const auto& entity : entities_) {
-    for (const Copy* copy : list_copies(*entity, {}, std::numeric_limits<std::size_t>::max())) {
-      record(EventKind::remaining, *entity, *copy);
-    }
+    for (const Copy* copy : list_copies(*entity)) record(EventKind::remaining, *entity, *copy);
   }
 }
 
