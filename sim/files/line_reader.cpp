@@ -13,20 +13,19 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-bool is_utf8_text(std::string_view line) {
-  if (line.find('\0') != std::string_view::npos) return false;
+bool is_utf8(std::string_view text) {
   unsigned char bits = 0;
-  for (const char byte : line) bits |= static_cast<unsigned char>(byte);
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
   if (bits < 0x80) return true;
   namespace utf = boost::locale::utf;
-  for (const char *at = line.data(), *end = at + line.size(); at != end;) {
+  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
     if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, end))) return false;
   }
   return true;
 }
 
 LineReader::LineReader(const std::filesystem::path& file, const Location& named_at)
-    : bytes_(file, named_at), buffer_(longest_line + 2), where_(file.string(), 0) {
+    : bytes_(file, named_at), where_(file.string(), 0) {
   refill();
   if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
   // Spreadsheets on a Mac can end lines with CR alone.
@@ -35,9 +34,9 @@ LineReader::LineReader(const std::filesystem::path& file, const Location& named_
 }
 
 bool LineReader::refill() {
-  if (!rest_.empty()) std::memmove(buffer_.data(), rest_.data(), rest_.size());
-  const std::size_t added = bytes_.read(std::span(buffer_).subspan(rest_.size()));
-  rest_ = {buffer_.data(), rest_.size() + added};
+  if (!rest_.empty()) std::memmove(buffer_->data(), rest_.data(), rest_.size());
+  const std::size_t added = bytes_.read(std::span(*buffer_).subspan(rest_.size()));
+  rest_ = {buffer_->data(), rest_.size() + added};
   return added > 0;
 }
 
@@ -50,9 +49,9 @@ std::optional<std::string_view> LineReader::next() {
   ++where_.line;
   std::string_view line = rest_.substr(0, end);
   rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-  if (line.size() == buffer_.size())
+  if (line.size() == buffer_->size())
     throw BadInput(where_, "the line is longer than the limit of 1MB", "give each row a line");
-  if (!is_utf8_text(line)) {
+  if (line.find('\0') != line.npos || !is_utf8(line)) {
     throw BadInput(where_, "this is not UTF-8 text: it may be Windows-1252, UTF-16, a workbook or an archive",
                    "save it as UTF-8, which a spreadsheet calls CSV UTF-8");
   }

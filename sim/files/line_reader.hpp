@@ -1,15 +1,16 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "sim/files/byte_reader.hpp"
 
 namespace brokersim {
 
-bool is_utf8_text(std::string_view line);
+bool is_utf8(std::string_view text);
 
 /// Streams the lines of a user's UTF-8 file, plain or gzipped, without its byte order mark and line ends.
 class LineReader {
@@ -26,11 +27,13 @@ class LineReader {
   [[nodiscard]] const Location& where() const { return where_; }
 
  private:
+  using Buffer = std::array<char, longest_line + 2>;
+
   /// Reads on after `rest_`, and returns false if that adds nothing.
   bool refill();
 
   ByteReader bytes_;
-  std::vector<char> buffer_;
+  std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
   std::string_view rest_;  ///< what is unread in `buffer_`
   char line_end_ = '\n';
   Location where_;

@@ -9,6 +9,7 @@
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
+#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
 #include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
@@ -53,13 +54,38 @@ std::string syntax_remedy(std::string_view text) {
          "or holds `: `, `{` or `,`";
 }
 
+/// YAML tells it, and UTF-32, by the first two bytes.
+bool is_utf16(std::string_view text) {
+  const std::string_view start = text.substr(0, 2);
+  return start == "\xFF\xFE" || start == "\xFE\xFF" || start.find('\0') != start.npos;
+}
+
+/// yaml-cpp gives the escapes `\_` and `\N` as one byte of Latin-1, and its messages quote part of a
+/// character.
+std::string mended(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string whole;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto start = at;
+    if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) {
+      whole.append(start, at);
+    } else {
+      whole += *start == '\xA0' ? "\u00A0" : *start == '\x85' ? "\u0085" : "\uFFFD";
+      at = start + 1;
+    }
+  }
+  return whole;
+}
+
 /// The text as yaml-cpp needs it. It does not end a line at a lone CR, takes any bytes for UTF-8, and lets an
 /// unclosed quote swallow the rest of a file that ends in a line break.
 std::string tidied(const std::string& written, Location where) {
-  if (written.find('\0') != std::string::npos) return written;  // UTF-16, which it decodes
+  if (is_utf16(written)) return written;  // which it decodes
   std::string text = absl::StrReplaceAll(written, {{"\r\n", "\n"}, {"\r", "\n"}});
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    if (!is_utf8_text({line.data(), line.size()}))
+    if (line.find('\0') != line.npos)
+      throw BadInput(where, "this line has a zero byte, so the file may be damaged", "remove it");
+    if (!is_utf8({line.data(), line.size()}))
       throw BadInput(where, "this is not UTF-8 text: it may be Windows-1252", "save the file as UTF-8");
     if (where.line > 0) ++where.line;
   }
@@ -106,7 +132,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     Node node = make(Kind::scalar, mark, tag);
-    node.text = value;
+    node.text = is_utf8(value) ? value : mended(value);
     node.quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
     add(std::move(node), anchor);
   }
@@ -273,7 +299,7 @@ Node YamlParser::parse(const std::string& written, const Location& start) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw BadInput(line_of(start, error.mark), "not valid YAML: " + error.msg, syntax_remedy(text));
+    throw BadInput(line_of(start, error.mark), "not valid YAML: " + mended(error.msg), syntax_remedy(text));
   }
   return builder.take_root();
 }

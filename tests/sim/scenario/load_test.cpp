@@ -514,5 +514,18 @@ TEST(ScenarioText, EndsLinesAtALoneCrAndRefusesWindows1252) {
   expect_refused("queues: {a: {}}\r\ndescription: caf\xE9\r\n", "s.yaml:2: this is not UTF-8 text");
 }
 
+TEST(ScenarioText, AZeroByteMeansUtf16OnlyAtTheStart) {
+  using namespace std::string_literals;
+  std::string wide;
+  for (const char letter : "queues: {a: {}}"s) wide += {letter, '\0'};
+  for (const std::string& text : {wide, "\xFF\xFE" + wide}) EXPECT_THAT(paths(load(text)), ElementsAre("a"));
+  expect_refused("queues: {a: {}}\n#\0\ndescription: caf\xE9"s, "s.yaml:2: this line has a zero byte");
+}
+
+TEST(ScenarioText, EscapesAndMessagesAreWholeCharacters) {
+  EXPECT_EQ(load(R"({queues: {a: {}}, description: "à\_\N\xA0"})").description, "à\u00A0\u0085\u00A0");
+  expect_refused(R"(description: "C:\été")", "unknown escape character: \uFFFD;");
+}
+
 }  // namespace
 }  // namespace brokersim
