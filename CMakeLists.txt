@@ -10,6 +10,7 @@ option(BROKERSIM_CLI "Build the program, which needs SimGrid, and not only the l
 option(BROKERSIM_TESTS "Build the tests, which need GoogleTest" ON)
 option(BROKERSIM_PROFILE_GUIDED "Optimise the program by a profile, with GCC" ON)
 option(BROKERSIM_BENCH "Build the benchmark's baselines, which need ns-3" OFF)
+option(BROKERSIM_SANITIZE "Check memory use and undefined behaviour, with Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,6 +21,12 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-m
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12's optimiser sees these faults in sound uses of std::string and std::optional.
   add_compile_options(-Wno-restrict -Wno-error=maybe-uninitialized)
+else()
+  # Clang finds a deprecated call inside the std::stable_sort of GCC 12's library. GCC reports ours.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+if(BROKERSIM_SANITIZE)
+  include(cmake/sanitize.cmake)
 endif()
 
 # A layer is a library that can include only the folders it SEES: they are linked into a folder of its own,

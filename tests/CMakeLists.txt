@@ -9,8 +9,14 @@ target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC BROKERSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BROKERSIM_PROGRAM="$<TARGET_FILE:brokersim>")
 
+add_subdirectory(fuzz)
+
 # One program for each layer, which ctest runs in a few shards side by side.
 set(shards 4)
+set(timeout 600)
+if(BROKERSIM_SANITIZE)
+  set(timeout 6000)
+endif()
 foreach(layer models analysis sim)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   add_executable(${layer}_tests ${sources})
@@ -20,7 +26,7 @@ foreach(layer models analysis sim)
     math(EXPR index "${shard} - 1")
     add_test(NAME ${layer}-${shard} COMMAND ${layer}_tests --gtest_brief=1)
     set_tests_properties(${layer}-${shard} PROPERTIES
-                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}" TIMEOUT 600)
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}" TIMEOUT ${timeout})
   endforeach()
 endforeach()
 target_link_libraries(sim_tests PRIVATE ZLIB::ZLIB)

@@ -204,7 +204,9 @@ class Memory(Case):
     ENFORCED, GRANTED = "ulimit -v 150000", "ulimit -v 3000000 -m 30000"
 
     def setUp(self):
-        trial = subprocess.run(f'{self.ENFORCED}; "$BROKERSIM" --version', shell=True, capture_output=True)
+        # A sanitizer's failure to start must not be filed among its reports.
+        trial = subprocess.run(f'{self.ENFORCED}; ASAN_OPTIONS= UBSAN_OPTIONS= "$BROKERSIM" --version',
+                               shell=True, capture_output=True)
         if trial.returncode != 0:
             self.skipTest("a sanitizer needs all of the address space")
         super().setUp()
