@@ -8,6 +8,7 @@
 #include "analysis/metrics/metric.hpp"
 #include "analysis/metrics/selector.hpp"
 #include "analysis/reports/folding.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -19,7 +20,6 @@ constexpr double least_spell_seconds = 10;
 /// What does not wait for a consumer matters only if it fills the quota this soon.
 constexpr Duration quota_horizon = 90 * 24h;
 
-std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 std::string about(double seconds) { return approximately(from_seconds(seconds)); }
 
 std::int64_t slots_of(const Case& at) {
@@ -290,8 +290,7 @@ Found growing_backlog(const Case& at) {
         FindingKind::growing_backlog,
         fmt::format("It grew by {} while the load lasted, to {}: {}. At that rate the {} of {} is full {} "
                     "after the start, and then every send to it is refused.",
-                    describe(rate, Unit::per_second),
-                    describe(static_cast<double>(span.to.waiting[state]), Unit::count), pile,
+                    describe(rate, Unit::per_second), with_commas(span.to.waiting[state]), pile,
                     to_string(at.run.history[top].max_size), at.run.history[top].path, about(full_at)),
         {{"growth_per_second", rate}, {"backlog", span.to.waiting[state]}, {"full_at", full_at}},
         cure + "."};
@@ -309,8 +308,7 @@ Found backlog_at_senders(const Case& at) {
       FindingKind::growing_backlog,
       fmt::format("Messages were created faster than they could be sent. Those still at the sender, where no "
                   "count of the broker's shows them, grew by {} while the load lasted, to {}.",
-                  describe(rate, Unit::per_second),
-                  describe(static_cast<double>(span.to.unsent), Unit::count)),
+                  describe(rate, Unit::per_second), with_commas(span.to.unsent)),
       {{"growth_per_second", rate}, {"unsent", span.to.unsent}},
       at.tally[Count::throttled] > 0
           ? "Cure the throttling, which keeps sends waiting for a retry."
@@ -346,8 +344,7 @@ Found check_throttling(const Record& run) {
   std::int64_t refusals = 0;
   for (const auto& [operation, count] : run.watch.throttled()) {
     refusals += count;
-    operations += fmt::format("{}{} {}", operations.empty() ? "" : ", ", operation,
-                              describe(static_cast<double>(count), Unit::count));
+    operations += fmt::format("{}{} {}", operations.empty() ? "" : ", ", operation, with_commas(count));
     finding.evidence.emplace_back("throttled." + operation, count);
   }
   finding.evidence.front().value = static_cast<double>(refusals);

@@ -7,6 +7,7 @@
 #include "analysis/metrics/metric.hpp"
 #include "analysis/metrics/selector.hpp"
 #include "analysis/reports/folding.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -30,9 +31,8 @@ void apply(Check check, const Record& run, std::vector<Finding>& findings) {
     Finding& finding = findings.emplace_back(std::move(found[worst]));
     finding.entity = group.pattern;
     if (group.members.size() == 1) continue;
-    finding.summary =
-        fmt::format("At {}, the worst of {} alike: {}", run.results[worst].facts.path,
-                    describe(static_cast<double>(group.members.size()), Unit::count), finding.summary);
+    finding.summary = fmt::format("At {}, the worst of {} alike: {}", run.results[worst].facts.path,
+                                  with_commas(group.members.size()), finding.summary);
     finding.evidence.emplace_back("entities", group.members.size());
   }
 }
@@ -111,11 +111,6 @@ const Client& Case::consumer_with_most(std::int64_t Client::* setting) const {
 std::string key_of(const Client& client, std::string_view key) {
   return fmt::format("{}.{}.{}", client.source == EntityId::none ? "producers" : "consumers", client.group,
                      key);
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", describe(static_cast<double>(count), Unit::count), noun,
-                     count == 1 ? "" : "s");
 }
 
 std::vector<Finding> diagnose(const Record& run, Scrutiny scrutiny) {

@@ -54,9 +54,6 @@ struct Case {
 };
 
 std::string key_of(const Client& client, std::string_view key);
-/// `1 message`, `1,200 messages`
-std::string counted(std::int64_t count, std::string_view noun);
-
 using Check = std::optional<Finding> (*)(const Case&);
 
 std::span<const Check> message_checks();

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "analysis/findings/diagnosis.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {

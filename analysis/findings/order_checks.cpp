@@ -7,6 +7,7 @@
 #include "analysis/findings/causes.hpp"
 #include "analysis/findings/diagnosis.hpp"
 #include "analysis/metrics/selector.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "analysis/note.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim::html {
 namespace {

@@ -9,7 +9,6 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/html/assets.hpp"
-#include "analysis/metrics/metric.hpp"
 #include "analysis/reports/markup.hpp"
 
 namespace brokersim::html {
@@ -146,12 +145,6 @@ void write_page(std::ostream& out, const Page& page, const Source& source) {
 
 bool shows_anything(const Curve& curve) {
   return std::ranges::any_of(curve.y, [](double value) { return value > 0; });
-}
-
-std::string number(std::int64_t count) { return describe(static_cast<double>(count), Unit::count); }
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace brokersim::html

@@ -129,9 +129,4 @@ bool shows_anything(const Curve& curve);
 /// One file that needs no other, and may fetch none.
 void write_page(std::ostream& out, const Page& page, const Source& source);
 
-/// `1 queue`, `4,000 queues`
-std::string counted(std::int64_t count, std::string_view noun);
-/// `4,000`
-std::string number(std::int64_t count);
-
 }  // namespace brokersim::html

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/wording.hpp"
+
 namespace brokersim::html {
 namespace {
 

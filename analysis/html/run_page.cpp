@@ -9,6 +9,7 @@
 #include "analysis/html/run_charts.hpp"
 #include "analysis/metrics/metric.hpp"
 #include "analysis/reports/digest.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim::html {
 namespace {
@@ -120,7 +121,7 @@ class RunPage {
                                  results_.has_categories ? "no handler ran" : "no message has a category"});
     }
     headline("Dead letters", "dead_lettered", main_part("dead_lettered"), true);
-    page_.headlines.push_back({"Still stored", number(totals_.tally.stock.total()), "at the end"});
+    page_.headlines.push_back({"Still stored", with_commas(totals_.tally.stock.total()), "at the end"});
   }
 
   void findings() {
@@ -134,7 +135,7 @@ class RunPage {
     }
     if (const auto more = std::ssize(results_.findings) - std::ssize(section.items); more > 0)
       section.remarks.push_back(
-          fmt::format("Left out: {} more of these kinds, which --json lists.", number(more)));
+          fmt::format("Left out: {} more of these kinds, which --json lists.", with_commas(more)));
   }
 
   void expectations(std::span<const Verdict> verdicts) {
@@ -183,7 +184,7 @@ class RunPage {
                                                 approximately(first.time.time_since_epoch())));
     Table table{"", {{"entity", "reason", "dead letters"}}};
     for (const auto& [count, entity, reason] : dead_letters_by_reason(results_))
-      table.rows.push_back({entity, reason, number(count)});
+      table.rows.push_back({entity, reason, with_commas(count)});
     bound(section, std::move(table));
     section.commands.push_back(facts_.explain_dead_letter);
   }

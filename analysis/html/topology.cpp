@@ -9,6 +9,7 @@
 #include "analysis/metrics/selector.hpp"
 #include "analysis/reports/folding.hpp"
 #include "analysis/reports/markup.hpp"
+#include "analysis/wording.hpp"
 #include "models/base/failure.hpp"
 
 namespace brokersim::html {
@@ -198,12 +199,12 @@ std::string dot_text(const std::string& text) {
 std::string label_of(const Box& box) {
   std::string label = box.name.empty() ? counted(box.members, fmt::format("other {}", name_of(box.kind)))
                                        : dot_text(shortened(box.name));
-  if (!box.name.empty() && box.members > 1) label += " x" + number(box.members);
+  if (!box.name.empty() && box.members > 1) label += " x" + with_commas(box.members);
   if (box.kind == Kind::script) return label;
   label += fmt::format("\\n{}{}", box.has_sessions ? "session " : "", name_of(box.kind));
   if (box.instances > 1) label += "\\n" + counted(box.instances, "instance");
-  if (box.peak > 0) label += fmt::format("\\npeak depth {}", number(box.peak));
-  if (box.left > 0) label += fmt::format("\\n{} left at the end", number(box.left));
+  if (box.peak > 0) label += fmt::format("\\npeak depth {}", with_commas(box.peak));
+  if (box.left > 0) label += fmt::format("\\n{} left at the end", with_commas(box.left));
   if (box.dead_letters > 0) label += "\\n" + counted(box.dead_letters, "dead letter");
   return label;
 }
@@ -226,10 +227,10 @@ std::string dot_of(const Graph& graph, std::string_view direction) {
   std::int64_t heaviest = 1;
   for (const auto& [ends, messages] : graph.arrows) heaviest = std::max(heaviest, messages);
   for (const auto& [ends, messages] : graph.arrows) {
-    dot +=
-        fmt::format("{} -> {} [label=\"  {}  \" penwidth={:.1f} style={}]\n", ends.first, ends.second,
-                    number(messages), 1 + 2 * static_cast<double>(messages) / static_cast<double>(heaviest),
-                    messages > 0 ? "solid" : "dashed");
+    dot += fmt::format("{} -> {} [label=\"  {}  \" penwidth={:.1f} style={}]\n", ends.first, ends.second,
+                       with_commas(messages),
+                       1 + 2 * static_cast<double>(messages) / static_cast<double>(heaviest),
+                       messages > 0 ? "solid" : "dashed");
   }
   return dot + "}\n";
 }
@@ -263,7 +264,7 @@ Section topology_section(const Results& results, const Recorder& recorder, const
     section.remarks.push_back(fmt::format(
         "There would be {} boxes. Those with the most dead letters, backlog and traffic are named, and the "
         "others are summed by kind. --json lists every entity.",
-        number(std::ssize(graph.boxes))));
+        with_commas(std::ssize(graph.boxes))));
     graph = bounded(graph);
   }
   if (const std::size_t dropped = drop_lightest_arrows(graph); dropped > 0) {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/metrics/selector.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -40,7 +41,7 @@ Reading billed(const Totals& totals) {
 
 Reading unfinished(const Totals& totals) { return totals.unfinished ? 1 : 0; }
 
-constexpr Metric counted(std::string_view name, Count count, std::string_view description,
+constexpr Metric counter(std::string_view name, Count count, std::string_view description,
                          Breakdown breakdown = Breakdown::none, Scope scope = Scope::entity) {
   return {name, description, count, nullptr, Unit::count, breakdown, scope};
 }
@@ -52,39 +53,39 @@ constexpr Metric derived(std::string_view name, Reading (*derive)(const Totals&)
 }
 
 constexpr std::array table{
-    counted("created", Count::created, "messages that producers made"),
-    counted("sent", Count::sent, "messages that the broker accepted from clients"),
-    counted("send_failed", Count::send_failed, "sends that a client gave up on", Breakdown::error),
-    counted("duplicates_dropped", Count::duplicates_dropped, "messages discarded by duplicate detection"),
-    counted("unrouted", Count::unrouted, "messages that no subscription took"),
-    counted("enqueued", Count::enqueued, "copies that became active in a queue or subscription"),
-    counted("forwarded", Count::forwarded, "copies that a queue or subscription forwarded"),
-    counted("deliveries", Count::deliveries, "deliveries, repeats included"),
-    counted("handler_runs", Count::handler_runs, "handler runs, repeats included"),
-    counted("deferrals", Count::deferrals, "deferrals, repeats included"),
-    counted("completed", Count::completed, "copies removed by a complete or by receive-and-delete"),
-    counted("reprocessed", Count::reprocessed,
+    counter("created", Count::created, "messages that producers made"),
+    counter("sent", Count::sent, "messages that the broker accepted from clients"),
+    counter("send_failed", Count::send_failed, "sends that a client gave up on", Breakdown::error),
+    counter("duplicates_dropped", Count::duplicates_dropped, "messages discarded by duplicate detection"),
+    counter("unrouted", Count::unrouted, "messages that no subscription took"),
+    counter("enqueued", Count::enqueued, "copies that became active in a queue or subscription"),
+    counter("forwarded", Count::forwarded, "copies that a queue or subscription forwarded"),
+    counter("deliveries", Count::deliveries, "deliveries, repeats included"),
+    counter("handler_runs", Count::handler_runs, "handler runs, repeats included"),
+    counter("deferrals", Count::deferrals, "deferrals, repeats included"),
+    counter("completed", Count::completed, "copies removed by a complete or by receive-and-delete"),
+    counter("reprocessed", Count::reprocessed,
             "successful handler runs of a copy that was already processed"),
-    counted("stale_reprocessed", Count::stale_reprocessed,
+    counter("stale_reprocessed", Count::stale_reprocessed,
             "reprocessing after a later message of the category", Breakdown::none, Scope::category),
-    counted("lost", Count::lost, "accepted, and gone neither processed nor dead-lettered", Breakdown::loss),
-    counted("lock_lost", Count::lock_lost, "settlements that came after their lock had gone"),
-    counted("throttled", Count::throttled, "requests answered with ServiceBusy"),
-    counted("dead_lettered", Count::dead_lettered, "copies moved to a dead-letter queue", Breakdown::reason,
+    counter("lost", Count::lost, "accepted, and gone neither processed nor dead-lettered", Breakdown::loss),
+    counter("lock_lost", Count::lock_lost, "settlements that came after their lock had gone"),
+    counter("throttled", Count::throttled, "requests answered with ServiceBusy"),
+    counter("dead_lettered", Count::dead_lettered, "copies moved to a dead-letter queue", Breakdown::reason,
             Scope::owner),
-    counted("expired", Count::expired, "copies dropped at the end of their time to live"),
+    counter("expired", Count::expired, "copies dropped at the end of their time to live"),
     derived("active", stored<MessageState::active>, "stored copies that are active, locked or not"),
     derived("deferred", stored<MessageState::deferred>, "stored copies that are deferred"),
     derived("scheduled", stored<MessageState::scheduled>, "stored copies that wait for their time"),
-    counted("in_dead_letter", Count::in_dead_letter, "copies in dead-letter queues", Breakdown::none,
+    counter("in_dead_letter", Count::in_dead_letter, "copies in dead-letter queues", Breakdown::none,
             Scope::owner),
-    counted("in_transfer_dead_letter", Count::in_transfer_dead_letter,
+    counter("in_transfer_dead_letter", Count::in_transfer_dead_letter,
             "copies in transfer dead-letter queues", Breakdown::none, Scope::owner),
-    counted("ordering_violations", Count::ordering_violations,
+    counter("ordering_violations", Count::ordering_violations,
             "copies processed after a later message of their category", Breakdown::cause, Scope::category),
     derived("gaps", gaps, "unprocessed messages that their category went on without", Unit::count,
             Breakdown::none, Scope::category),
-    counted("overlaps", Count::overlaps, "handler calls begun while another ran in the category",
+    counter("overlaps", Count::overlaps, "handler calls begun while another ran in the category",
             Breakdown::none, Scope::category),
     derived("throughput", throughput, "completed copies a second", Unit::per_second),
     derived("latency_mean", latency_mean, "mean time from creation until processed", Unit::seconds),
@@ -100,13 +101,6 @@ constexpr std::array table{
 template <NamedEnum E>
 std::vector<std::string_view> list_of(std::ptrdiff_t first = 0) {
   return {names_of<E>.begin() + first, names_of<E>.end()};
-}
-
-std::string with_commas(double value) {
-  std::string digits = fmt::format("{:.0f}", value);
-  for (auto at = std::ssize(digits) - 3; at > (value < 0 ? 1 : 0); at -= 3)
-    digits.insert(digits.begin() + at, ',');
-  return digits;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "analysis/metrics/selector.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -33,12 +34,12 @@ std::string text_in(const Totals& totals, std::string_view metric) {
 std::string parts_in(const Totals& totals, std::string_view metric) {
   std::string list;
   for (const auto& [part, count] : find_metric(metric)->parts(totals))
-    list += (list.empty() ? " (" : ", ") + part + " " + describe(static_cast<double>(count), Unit::count);
+    list += (list.empty() ? " (" : ", ") + part + " " + with_commas(count);
   return list.empty() ? "" : list + ")";
 }
 
 std::string describe_mean(std::string_view name, double value) {
-  if (name == "utilisation") return fmt::format("{:.1f}%", value * 100);
+  if (name == "utilisation") return percent(value, 1);
   const Metric* metric = find_metric(name);
   const Unit unit = metric != nullptr ? metric->unit : Unit::count;
   return unit == Unit::count && value < 100 ? fmt::format("{:.3g}", value) : describe(value, unit);

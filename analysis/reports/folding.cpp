@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/metrics/metric.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -27,7 +27,7 @@ Pieces split_at_numbers(std::string_view path) {
 
 std::string LikeEntities::label() const {
   if (members.size() == 1) return pattern;
-  return pattern + " x" + describe(static_cast<double>(members.size()), Unit::count);
+  return pattern + " x" + with_commas(members.size());
 }
 
 std::vector<LikeNames> fold_names(std::span<const KindAndName> names) {

@@ -6,6 +6,7 @@
 
 #include "analysis/reports/digest.hpp"
 #include "analysis/reports/terminal.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -13,11 +14,6 @@ namespace {
 constexpr std::size_t most_rows = 12;
 constexpr std::size_t most_lines = 5;
 constexpr std::size_t most_findings_of_a_kind = 2;
-
-template <class Number>
-std::string count_text(Number count) {
-  return describe(static_cast<double>(count), Unit::count);
-}
 
 void append(std::string& list, std::string_view entry) {
   if (!list.empty()) list += ", ";
@@ -115,7 +111,7 @@ class Summary {
                    Tone::bad);
     const std::vector<DeadLetterLine> lines = dead_letters_by_reason(results_);
     for (const auto& [count, entity, reason] : std::span(lines).first(std::min(lines.size(), most_lines)))
-      terminal_.item("", fmt::format("{} in {}: {}", count_text(count), entity, reason));
+      terminal_.item("", fmt::format("{} in {}: {}", with_commas(count), entity, reason));
     if (lines.size() > most_lines) terminal_.item("", more(lines.size() - most_lines), Tone::faint);
   }
 
@@ -191,7 +187,7 @@ class Summary {
   }
 
   static std::string more(std::size_t count) {
-    return "and " + count_text(count) + " more; --json lists all";
+    return "and " + with_commas(count) + " more; --json lists all";
   }
 
   Terminal terminal_;

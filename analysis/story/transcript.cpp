@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/findings/diagnosis.hpp"
 #include "analysis/reports/terminal.hpp"
+#include "analysis/wording.hpp"
 #include "models/base/text.hpp"
 
 namespace brokersim {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/metrics/metric.hpp"
 #include "analysis/studies/common.hpp"
 
 namespace brokersim {
@@ -39,7 +40,7 @@ void write_rates(Sheet& sheet, const CapacityStudy& study, bool has_costs) {
     const SustainableLoad& load = variant.load;
     rows.push_back({variant.name, rate_text(load.rate), std::string(name_of(load.bottleneck.kind))});
     if (!has_costs) continue;
-    rows.back().push_back(load.utilisation ? percent(*load.utilisation) : "-");
+    rows.back().push_back(load.utilisation ? percent(*load.utilisation, 1) : "-");
     rows.back().push_back(load.monthly_cost ? money(*load.monthly_cost) : "-");
   }
   sheet.table(rows);

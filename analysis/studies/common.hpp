@@ -9,9 +9,9 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/html/study_page.hpp"
-#include "analysis/metrics/metric.hpp"
 #include "analysis/reports/run_facts.hpp"
 #include "analysis/reports/terminal.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim::studies {
 
@@ -23,10 +23,8 @@ inline void write_document(std::ostream& out, const Json& document) {
   out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-inline std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
-
 inline std::string money(double amount) {
-  return amount < 100 ? fmt::format("{:.2f}", amount) : describe(amount, Unit::count);
+  return amount < 100 ? fmt::format("{:.2f}", amount) : with_commas(amount);
 }
 
 /// The keys that a variant has in either study.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/metrics/metric.hpp"
+#include "analysis/wording.hpp"
 #include "sim/engine/platform_meter.hpp"
 #include "sim/engine/run.hpp"
 #include "sim/processes/children.hpp"
@@ -66,9 +67,8 @@ Resource busiest_in_namespace(const Scenario& scenario, const Results& results, 
   const NamespaceOptions& service_bus = scenario.service_bus;
   const double load = demand.all_work / length / capacity;
   if (service_bus.tier != Tier::premium) {
-    return {
-        {Limit::credits, fmt::format("the namespace's {} credits a second", describe(capacity, Unit::count))},
-        load};
+    return {{Limit::credits, fmt::format("the namespace's {} credits a second", with_commas(capacity))},
+            load};
   }
   Resource busiest{
       {Limit::units, fmt::format("the namespace's messaging units ({})", service_bus.messaging_units)}, load};

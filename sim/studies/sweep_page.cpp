@@ -7,6 +7,7 @@
 
 #include "analysis/html/study_page.hpp"
 #include "analysis/reports/digest.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -122,8 +123,8 @@ html::Section curves_over(const SweepResults& results, std::size_t factor) {
 html::Page page_of(const SweepResults& results, const RunFacts& facts) {
   html::StudyPage page;
   page.line(facts.description, Tone::strong);
-  page.line(fmt::format("{}, each with {}", html::counted(std::ssize(results.points), "point"),
-                        html::counted(static_cast<std::int64_t>(results.replications()), "seed")));
+  page.line(fmt::format("{}, each with {}", counted(std::ssize(results.points), "point"),
+                        counted(static_cast<std::int64_t>(results.replications()), "seed")));
   write_verdict(page, results);
   write_trouble(page, results);
   std::size_t drawn = 0;

@@ -10,6 +10,7 @@
 #include "analysis/metrics/metric.hpp"
 #include "analysis/reports/csv.hpp"
 #include "analysis/reports/digest.hpp"
+#include "analysis/wording.hpp"
 
 namespace brokersim {
 namespace {
@@ -131,7 +132,7 @@ void write_rankings(Sheet& sheet, const SweepResults& results) {
       if (effect.swing == 0) continue;
       rows.push_back({&effect == &effects.front() ? metric : "", axis.key,
                       describe_mean(metric, effect.swing), axis.values[effect.lowest],
-                      axis.values[effect.highest], fmt::format("{:.0f}%", effect.share * 100)});
+                      axis.values[effect.highest], percent(effect.share)});
     }
   }
   if (rows.size() == 1) return;
