@@ -6,9 +6,9 @@
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
 #include <kainjow/mustache.hpp>
-#include <nlohmann/json.hpp>
 
 #include "analysis/html/assets.hpp"
+#include "analysis/reports/json_text.hpp"
 #include "analysis/reports/markup.hpp"
 
 namespace brokersim::html {
@@ -75,7 +75,7 @@ Data view(const Chart& chart) {
                             {"marks", chart.marks}};
   return Object{{"title", chart.title},
                 {"bars", chart.form == Chart::Form::bars ? Data(std::to_string(chart.labels.size())) : false},
-                {"json", json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)}};
+                {"json", json_text(json)}};
 }
 
 Data view(const Bar& bar) {

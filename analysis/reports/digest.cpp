@@ -38,6 +38,18 @@ std::string parts_in(const Totals& totals, std::string_view metric) {
   return list.empty() ? "" : list + ")";
 }
 
+Readings readings_of(const Totals& totals, bool is_whole_run) {
+  Readings readings;
+  for (const Metric& metric : metrics()) {
+    const Reading reading = metric.read(totals);
+    if (!reading || (metric.scope == Scope::run && !is_whole_run)) continue;
+    readings.emplace_back(metric.name, *reading);
+    for (const auto& [part, count] : metric.parts(totals))
+      readings.emplace_back(fmt::format("{}.{}", metric.name, part), count);
+  }
+  return readings;
+}
+
 std::string describe_mean(std::string_view name, double value) {
   if (name == "utilisation") return percent(value, 1);
   const Metric* metric = find_metric(name);

@@ -1,4 +1,4 @@
-// What summaries and pages both say.
+// What more than one report says.
 #pragma once
 
 #include <span>
@@ -17,6 +17,10 @@ double value_in(const Totals& totals, std::string_view metric);
 std::string text_in(const Totals& totals, std::string_view metric);
 /// ` (concurrency 40, send 2)`, or nothing.
 std::string parts_in(const Totals& totals, std::string_view metric);
+
+/// Each metric that has a value, followed by its parts that are not zero, such as `lost.expired`.
+using Readings = std::vector<std::pair<std::string, double>>;
+Readings readings_of(const Totals& totals, bool is_whole_run);
 
 /// A mean of a metric, `utilisation` or `monthly_cost`. A small count keeps its fraction.
 std::string describe_mean(std::string_view name, double value);

@@ -4,19 +4,15 @@
 #include <ostream>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
-#include "analysis/metrics/metric.hpp"
 #include "analysis/metrics/selector.hpp"
+#include "analysis/reports/digest.hpp"
+#include "analysis/reports/json_text.hpp"
 
 namespace brokersim {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string text_of(const Json& value, int indent = -1) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 /// Whole numbers have no point.
 Json number(Reading reading) {
@@ -25,15 +21,9 @@ Json number(Reading reading) {
   return whole ? Json(static_cast<std::int64_t>(*reading)) : Json(*reading);
 }
 
-Json metrics_of(const Totals& totals, bool whole_run) {
+Json metrics_of(const Readings& readings) {
   Json values = Json::object();
-  for (const Metric& metric : metrics()) {
-    const Reading reading = metric.read(totals);
-    if (!reading || (metric.scope == Scope::run && !whole_run)) continue;
-    values[std::string(metric.name)] = number(reading);
-    for (const auto& [part, count] : metric.parts(totals))
-      values[fmt::format("{}.{}", metric.name, part)] = count;
-  }
+  for (const auto& [name, value] : readings) values[name] = number(value);
   return values;
 }
 
@@ -95,8 +85,8 @@ void write_entities(std::ostream& out, const Results& results) {
   const char* joint = "\n";
   for (std::size_t id = 0; id < members.size(); ++id) {
     if (members[id].empty()) continue;
-    out << std::exchange(joint, ",\n") << "    " << text_of(results.entities[id].facts.path) << ": "
-        << text_of(metrics_of(totals_of(results, members[id]), false));
+    out << std::exchange(joint, ",\n") << "    " << json_text(Json(results.entities[id].facts.path)) << ": "
+        << json_text(metrics_of(readings_of(totals_of(results, members[id]), false)));
   }
 }
 
@@ -113,13 +103,13 @@ void write_json(std::ostream& out, const RunFacts& facts, const Results& results
                   {"tier", facts.tier},
                   {"fingerprint", fmt::format("{:016x}", results.fingerprint)},
                   {"simulated_time", seconds(results.simulated_time)},
-                  {"metrics", metrics_of(totals_of(results), true)},
+                  {"metrics", metrics_of(readings_of(totals_of(results), true))},
                   {"expectations", expectations_of(verdicts)},
                   {"findings", findings_of(results)},
                   {"first_violations", violations_of(results)},
                   {"account", account_of(results)},
                   {"assumptions", std::move(assumptions)}};
-  const std::string text = text_of(head, 2);
+  const std::string text = json_text(head, 2);
   out << std::string_view(text).substr(0, text.rfind("\n}")) << ",\n  \"entities\": {";
   write_entities(out, results);
   out << "\n  }\n}\n";

@@ -145,12 +145,12 @@ void write_json(std::ostream& out, const CapacityStudy& study) {
   Json document{{"format", 1}, {"variants", Json::object()}, {"winners", study.winners()}};
   for (const VariantCapacity& variant : study.variants) {
     const SustainableLoad& load = variant.load;
-    Json json{{"rate", nullable(load.rate)},
+    Json json{{"rate", load.rate},
               {"bottleneck", load.bottleneck.text},
               {"limit", name_of(load.bottleneck.kind)},
               {"rests_on_cost_model", rests_on_cost_model(load.bottleneck.kind)},
-              {"utilisation", nullable(load.utilisation)},
-              {"monthly_cost", nullable(load.monthly_cost)},
+              {"utilisation", load.utilisation},
+              {"monthly_cost", load.monthly_cost},
               {"notes", load.notes},
               {"seed", variant.facts.seed}};
     json.update(setting_of(variant));
@@ -160,8 +160,7 @@ void write_json(std::ostream& out, const CapacityStudy& study) {
     Json& changes = document["sensitivity"] = Json::array();
     for (const CostChange& change : *study.sensitivity) {
       Json rates = Json::object();
-      for (std::size_t i = 0; i < change.rates.size(); ++i)
-        rates[study.variants[i].name] = nullable(change.rates[i]);
+      for (std::size_t i = 0; i < change.rates.size(); ++i) rates[study.variants[i].name] = change.rates[i];
       changes.push_back({{"cost", change.cost},
                          {"factor", change.factor},
                          {"rates", rates},
@@ -169,7 +168,7 @@ void write_json(std::ostream& out, const CapacityStudy& study) {
                          {"winner_changes", study.winners(change) != study.winners()}});
     }
   }
-  write_document(out, document);
+  out << json_text(document, 2) << '\n';
 }
 
 }  // namespace brokersim

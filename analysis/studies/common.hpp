@@ -6,9 +6,9 @@
 
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "analysis/html/study_page.hpp"
+#include "analysis/reports/json_text.hpp"
 #include "analysis/reports/run_facts.hpp"
 #include "analysis/reports/terminal.hpp"
 #include "analysis/wording.hpp"
@@ -16,12 +16,6 @@
 namespace brokersim::studies {
 
 using Json = nlohmann::ordered_json;
-
-inline Json nullable(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
-inline void write_document(std::ostream& out, const Json& document) {
-  out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-}
 
 inline std::string money(double amount) {
   return amount < 100 ? fmt::format("{:.2f}", amount) : with_commas(amount);

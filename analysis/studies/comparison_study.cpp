@@ -231,10 +231,10 @@ void write_json(std::ostream& out, const ComparisonStudy& study) {
               {"unfinished", variant.unfinished}, {"random", variant.is_random}};
     for (const ComparedMetric& metric : variant.metrics) {
       json["metrics"][metric.name] = metric.value.mean;
-      json["half_widths"][metric.name] = nullable(metric.value.half_width);
+      json["half_widths"][metric.name] = metric.value.half_width;
       if (!metric.difference) continue;
       json["differences"][metric.name] = {{"mean", metric.difference->mean},
-                                          {"half_width", nullable(metric.difference->half_width)},
+                                          {"half_width", metric.difference->half_width},
                                           {"significant", metric.is_significant()}};
     }
     for (const auto& [text, passed] : variant.expectations) {
@@ -244,11 +244,12 @@ void write_json(std::ostream& out, const ComparisonStudy& study) {
     json.update(setting_of(variant));
     variants[variant.name] = std::move(json);
   }
-  write_document(out, {{"format", 1},
-                       {"seed", study.first_seed},
-                       {"replications", study.replications},
-                       {"baseline", study.variants.front().name},
-                       {"variants", variants}});
+  const Json document{{"format", 1},
+                      {"seed", study.first_seed},
+                      {"replications", study.replications},
+                      {"baseline", study.variants.front().name},
+                      {"variants", variants}};
+  out << json_text(document, 2) << '\n';
 }
 
 }  // namespace brokersim

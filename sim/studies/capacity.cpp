@@ -293,8 +293,9 @@ CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_se
   }
   const auto work = [&](std::size_t i) {
     const Scenario& scenario = contenders[tasks[i].contender].scenario;
-    return packed(find_capacity(
-        tasks[i].cost != nullptr ? with_cost(scenario, *tasks[i].cost, tasks[i].factor) : scenario));
+    const SustainableLoad load = find_capacity(
+        tasks[i].cost != nullptr ? with_cost(scenario, *tasks[i].cost, tasks[i].factor) : scenario);
+    return json_text(nlohmann::json(load));
   };
   std::size_t done = 0;
   run_in_children(tasks.size(), jobs, work, [&](std::size_t i, const ChildResult& result) {

@@ -201,7 +201,8 @@ Probe probe_here(const Scenario& scenario, double rate) {
 }  // namespace
 
 Probe probe(const Scenario& scenario, double rate) {
-  return nlohmann::json::parse(run_in_child([&] { return packed(probe_here(scenario, rate)); }).value());
+  return nlohmann::json::parse(
+      run_in_child([&] { return json_text(nlohmann::json(probe_here(scenario, rate))); }).value());
 }
 
 }  // namespace brokersim

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include <nlohmann/json.hpp>
-
-#include "analysis/metrics/metric.hpp"
+#include "analysis/reports/digest.hpp"
+#include "analysis/reports/json_text.hpp"
 #include "sim/engine/run.hpp"
 
 namespace brokersim {
 namespace {
-
-using Json = nlohmann::json;
 
 /// Adds up the namespace's work from `warmup` to `duration`.
 class WorkMeter final : public Observer {
@@ -31,12 +28,6 @@ class WorkMeter final : public Observer {
   double work_ = 0;
 };
 
-Json nullable(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
-std::optional<double> optional_of(const Json& value) {
-  return value.is_null() ? std::nullopt : std::optional(value.get<double>());
-}
-
 }  // namespace
 
 std::optional<double> Measurement::find(std::string_view name) const {
@@ -55,15 +46,9 @@ Measurement measure(const Scenario& scenario) {
   if (capacity > 0) run.history().subscribe(meter);
   const auto [results, verdicts] = run.finish().require_balance();
 
-  Measurement measurement{.fingerprint = results.fingerprint, .unfinished = results.unfinished};
-  const Totals totals = totals_of(results);
-  for (const Metric& metric : metrics()) {
-    const Reading reading = metric.read(totals);
-    if (!reading) continue;
-    measurement.metrics.emplace_back(metric.name, *reading);
-    for (const auto& [part, count] : metric.parts(totals))
-      measurement.metrics.emplace_back(std::string(metric.name) + "." + part, count);
-  }
+  Measurement measurement{.metrics = readings_of(totals_of(results), true),
+                          .fingerprint = results.fingerprint,
+                          .unfinished = results.unfinished};
   for (const Verdict& verdict : verdicts)
     (verdict.passed ? measurement.passed : measurement.failed).push_back(verdict.text);
 
@@ -79,29 +64,15 @@ Measurement measure(const Scenario& scenario) {
   return measurement;
 }
 
-std::string to_text(const Measurement& measurement) {
-  const Json json{{"metrics", Json(measurement.metrics)},
-                  {"utilisation", nullable(measurement.utilisation)},
-                  {"monthly_cost", nullable(measurement.monthly_cost)},
-                  {"fingerprint", measurement.fingerprint},
-                  {"passed", measurement.passed},
-                  {"failed", measurement.failed},
-                  {"unfinished", measurement.unfinished}};
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, metrics, utilisation, monthly_cost, fingerprint, passed,
+                                   failed, unfinished)
+
+std::string to_text(const Measurement& measurement) { return json_text(nlohmann::json(measurement)); }
 
 std::optional<Measurement> measurement_from_text(std::string_view text) {
   try {
-    const Json json = Json::parse(text);
-    Measurement measurement{.utilisation = optional_of(json.at("utilisation")),
-                            .monthly_cost = optional_of(json.at("monthly_cost"))};
-    json.at("metrics").get_to(measurement.metrics);
-    json.at("fingerprint").get_to(measurement.fingerprint);
-    json.at("passed").get_to(measurement.passed);
-    json.at("failed").get_to(measurement.failed);
-    json.at("unfinished").get_to(measurement.unfinished);
-    return measurement;
-  } catch (const Json::exception&) {
+    return nlohmann::json::parse(text).get<Measurement>();
+  } catch (const nlohmann::json::exception&) {
     return std::nullopt;
   }
 }

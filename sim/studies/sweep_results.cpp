@@ -5,11 +5,11 @@
 
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "analysis/metrics/metric.hpp"
 #include "analysis/reports/csv.hpp"
 #include "analysis/reports/digest.hpp"
+#include "analysis/reports/json_text.hpp"
 #include "analysis/wording.hpp"
 
 namespace brokersim {
@@ -76,9 +76,7 @@ Json json_of(const Grid& grid, std::size_t point) {
 }
 
 Json json_of(const Interval& interval) {
-  return {{"mean", interval.mean},
-          {"half_width", interval.half_width ? Json(*interval.half_width) : Json()},
-          {"count", interval.count}};
+  return {{"mean", interval.mean}, {"half_width", interval.half_width}, {"count", interval.count}};
 }
 
 std::string cell_of(const PointSummary& point, std::string_view name) {
@@ -235,7 +233,7 @@ void write_json(std::ostream& out, const SweepResults& results) {
     json["failures"].push_back(
         {{"values", json_of(grid, run.point)}, {"seed", seed}, {"error", run.record.error}});
   }
-  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  out << json_text(json, 2) << '\n';
 }
 
 void write_summary(Sheet& sheet, const SweepResults& results) {
