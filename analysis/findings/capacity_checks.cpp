@@ -1,4 +1,4 @@
-// Work that waits: idle or stalled consumers, backlogs, quotas and throttling.
+// Work that waits: idle or stalled consumers, backlogs and quotas.
 #include <algorithm>
 #include <array>
 
@@ -7,7 +7,6 @@
 #include "analysis/findings/diagnosis.hpp"
 #include "analysis/metrics/metric.hpp"
 #include "analysis/metrics/selector.hpp"
-#include "analysis/reports/folding.hpp"
 #include "analysis/wording.hpp"
 
 namespace brokersim {
@@ -318,63 +317,7 @@ Found backlog_at_senders(const Case& at) {
                         is_known ? key_of(*seen.producer, "max_in_flight") : "a producer's max_in_flight")};
 }
 
-/// The like queues or topics that cost the most, and their work.
-std::pair<std::string, double> biggest_spender(const Record& run) {
-  std::map<EntityId, double> by_top;
-  for (std::uint32_t id = 0; id < run.watch.work().size(); ++id)
-    by_top[run.watch.top_of(EntityId{id})] += run.watch.work()[id];
-  std::vector<EntityId> tops;
-  tops.reserve(by_top.size());
-  for (const auto& entry : by_top) tops.push_back(entry.first);
-  std::pair<std::string, double> most;
-  for (const LikeEntities& group : fold_alike(run.results, tops)) {
-    double work = 0;
-    for (const EntityId top : group.members) work += by_top[top];
-    if (work > most.second) most = {group.label(), work};
-  }
-  return most;
-}
-
 }  // namespace
-
-Found check_throttling(const Record& run) {
-  if (run.watch.throttled().empty()) return {};
-  Finding finding{FindingKind::throttling, {}, {{"throttled", 0}}};
-  std::string operations;
-  std::int64_t refusals = 0;
-  for (const auto& [operation, count] : run.watch.throttled()) {
-    refusals += count;
-    operations += fmt::format("{}{} {}", operations.empty() ? "" : ", ", operation, with_commas(count));
-    finding.evidence.emplace_back("throttled." + operation, count);
-  }
-  finding.evidence.front().value = static_cast<double>(refusals);
-  finding.summary = fmt::format("ServiceBusy refused {} ({}).", counted(refusals, "request"), operations);
-  if (run.watch.throttled().contains("settle"))
-    finding.summary += " A settlement that fails for good means a second delivery.";
-  finding.remedy =
-      "Lower the load, or buy capacity: namespace.tier premium, with more namespace.messaging_units.";
-
-  const double total = run.watch.all_work();
-  if (total == 0) return finding;
-  const auto [spender, work] = biggest_spender(run);
-  finding.summary += fmt::format(" Of the credits or units spent, {} went to {}", percent(work / total),
-                                 spender.empty() ? "queues and topics" : spender);
-  finding.evidence.emplace_back("share.busiest_entity", work / total);
-  for (const auto& [overhead, amount] : run.watch.overheads()) {
-    const double share = amount / total;
-    const bool is_filters = overhead == "filters";
-    finding.summary +=
-        fmt::format("; {} took {}", is_filters ? "filters" : "management calls", percent(share));
-    finding.evidence.emplace_back("share." + overhead, share);
-    if (share <= 0.5) continue;
-    finding.remedy = is_filters
-                         ? "Evaluate fewer rules for each message: split the topic, or on Premium use "
-                           "correlation in place of sql (THR-2)."
-                         : "Make fewer management calls: lower the count of the timeline's manage (THR-2).";
-  }
-  finding.summary += '.';
-  return finding;
-}
 
 std::span<const Check> capacity_checks() {
   static constexpr std::array checks{hoarding,    idle_session_slots, starved_sessions,

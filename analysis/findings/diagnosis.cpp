@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "analysis/metrics/metric.hpp"
 #include "analysis/metrics/selector.hpp"
 #include "analysis/reports/folding.hpp"
 #include "analysis/wording.hpp"
@@ -35,38 +34,6 @@ void apply(Check check, const Record& run, std::vector<Finding>& findings) {
                                   with_commas(group.members.size()), finding.summary);
     finding.evidence.emplace_back("entities", group.members.size());
   }
-}
-
-std::optional<Finding> check_unfinished(const Record& run) {
-  if (!run.results.unfinished) return std::nullopt;
-  std::int64_t stored = 0;
-  for (const auto& [facts, tally] : run.results.entities) stored += tally->stock.total();
-  return Finding{
-      FindingKind::unfinished,
-      fmt::format("The run was cut off at {} with work pending and {} stored, so its totals are incomplete.",
-                  approximately(run.results.simulated_time), counted(stored, "message")),
-      {{"stored", stored}, {"ended_at", seconds(run.results.simulated_time)}},
-      "Cure any other finding first. If the work only needs more time, raise drain."};
-}
-
-std::optional<Finding> check_nothing_processed(const Record& run) {
-  if (std::ranges::any_of(run.history.clients,
-                          [&](const Client& client) { return run.watch[client].has_succeeded; }))
-    return std::nullopt;
-  const Tally all = totals_of(run.results).tally;
-  const bool has_consumer = std::ranges::any_of(
-      run.history.clients, [](const Client& client) { return client.source != EntityId::none; });
-  return Finding{
-      FindingKind::nothing_processed,
-      fmt::format("No handler succeeded, after {} and {}, so the run proves nothing about order or speed.",
-                  counted(all[Count::sent], "accepted send"),
-                  counted(all[Count::handler_runs], "handler run")),
-      {{"sent", all[Count::sent]}, {"handler_runs", all[Count::handler_runs]}},
-      all[Count::sent] == 0 ? "Add a producer under producers, or see why its sends failed."
-      : !has_consumer       ? "Add a consumer under consumers whose from is where the messages end up."
-      : all[Count::handler_runs] == 0
-          ? "Cure any other finding first, or check that a consumer's from is where the messages end up."
-          : "Cure any other finding first, or let some entry of the handler complete the message."};
 }
 
 }  // namespace
@@ -118,7 +85,7 @@ std::vector<Finding> diagnose(const Record& run, Scrutiny scrutiny) {
   for (const auto checks : {message_checks(), capacity_checks(), order_checks()}) {
     for (const Check check : checks) apply(check, run, findings);
   }
-  for (const auto check : {check_throttling, check_unfinished, check_nothing_processed}) {
+  for (const RunCheck check : run_checks()) {
     if (auto finding = check(run)) findings.push_back(std::move(*finding));
   }
   if (scrutiny == Scrutiny::losses)

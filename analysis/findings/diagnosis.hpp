@@ -59,7 +59,10 @@ using Check = std::optional<Finding> (*)(const Case&);
 std::span<const Check> message_checks();
 std::span<const Check> capacity_checks();
 std::span<const Check> order_checks();
-std::optional<Finding> check_throttling(const Record& run);
+
+using RunCheck = std::optional<Finding> (*)(const Record&);
+
+std::span<const RunCheck> run_checks();
 
 /// By kind, and within a kind the weightiest first. Like entities share one finding.
 std::vector<Finding> diagnose(const Record& run, Scrutiny scrutiny);
