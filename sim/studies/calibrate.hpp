@@ -6,26 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "models/base/enum_names.hpp"
+#include "sim/studies/cost.hpp"
 
 namespace brokersim {
-
-/// The keys of `namespace.costs` that are amounts of work.
-enum class Cost {
-  queue_send,
-  topic_publish,
-  copy,
-  receive,
-  settle,
-  sql_filter,
-  correlation_filter,
-  session,
-  request
-};
-constexpr auto names(Cost /*unused*/) {
-  return spelled("queue_send", "topic_publish", "copy", "receive", "settle", "sql_filter",
-                 "correlation_filter", "session", "request");
-}
 
 using PerCost = std::array<double, count_of<Cost>>;
 

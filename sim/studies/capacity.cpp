@@ -3,267 +3,38 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include "analysis/metrics/metric.hpp"
 #include "sim/engine/run_facts.hpp"
 #include "sim/processes/children.hpp"
 #include "sim/studies/capacity_json.hpp"
-#include "sim/studies/capacity_workload.hpp"
+#include "sim/studies/capacity_search.hpp"
+#include "sim/studies/cost.hpp"
 
 namespace brokersim {
 namespace {
 
-constexpr double precision = 1.015;  ///< between the highest rate that held and the lowest that did not
-constexpr double highest_rate = 1e7;
-constexpr double lowest_rate = 1e-4;
-
-// The size of a probe.
-constexpr double usual_messages = 120'000;
-constexpr double fewest_messages = 120;
-constexpr double usual_events = 6e6;
-constexpr double most_events = 30e6;
-constexpr double most_stored_bytes = 4e9;
-constexpr double enough_arrivals = 35'000;  ///< in a third of a probe; chance then moves a rate by about 0.5%
-
-struct Trial {
-  double rate = 0;
-  Probe probe;
-  Bottleneck failure;
-};
-
-struct Bracket {
-  std::optional<Trial> held;
-  std::optional<Trial> failed;
-};
-
-/// Closes in on the limit from `rate`. A probe's load says where the limit should be, so that two more
-/// usually settle it. Where that aim keeps missing, steps widen until there is a bracket, which is then
-/// halved.
-Bracket search(double rate, double ceiling, const std::function<Trial(double)>& attempt) {
-  Bracket bracket;
-  auto& [held, failed] = bracket;
-  for (int tries = 0;; ++tries) {
-    const Trial trial = attempt(rate);
-    (trial.failure.kind == Limit::none ? held : failed) = trial;
-    if (held && (held->rate >= ceiling || (failed && failed->rate <= held->rate * precision * 1.0001)))
-      return bracket;
-    if (!held && rate <= lowest_rate) return bracket;
-
-    const double load = trial.probe.load;
-    const bool can_aim = trial.failure.kind == Limit::none ? load > 0 : load > 1;
-    const double aim = 0.994 * rate / std::max(load, 1e-3);
-    const double stride = std::min(16.0, std::pow(precision, std::exp2(std::max(0, tries - 2))));
-    if (!failed) {
-      rate = std::min(ceiling, can_aim ? std::max(aim, rate * stride) : rate * 16);
-    } else if (!held) {
-      const double blind = std::max(1 / 16.0, std::pow(0.9, std::exp2(tries)));
-      rate = std::max(lowest_rate, can_aim ? std::min(aim, rate / stride) : rate * blind);
-    } else if (can_aim && tries < 6 && aim < failed->rate && aim * precision > held->rate) {
-      rate = std::max(held->rate * precision, std::min(aim, failed->rate / precision));
-    } else {
-      rate = std::sqrt(held->rate * failed->rate);
-    }
-  }
+/// The keys of `namespace.costs` but for `busy_after`, which moves no steady limit.
+std::vector<std::string_view> varied_costs() {
+  std::vector<std::string_view> keys(names_of<Cost>.begin(), names_of<Cost>.end());
+  keys.insert(keys.end(), {"units_per_entity", "credits_per_second"});
+  return keys;
 }
 
-/// A few messages, followed to their end, show what one costs and how long it takes.
-Probe pilot_of(const SteadyWorkload& workload) {
-  const double sends = std::max(30.0, static_cast<double>(workload.scenario().producers.size()));
-  const double rate = workload.rate();
-  const double messages = std::max(sends, 3 * workload.largest_send());
-  Scenario scenario = workload.smooth(rate, std::max<Duration>(from_seconds(messages / rate), 1us));
-  scenario.drain = 24h;
-  std::erase_if(scenario.timeline, [](const Intervention& event) { return event.every.has_value(); });
-  return probe(scenario, rate);
-}
-
-class CapacitySearch {
- public:
-  explicit CapacitySearch(const Scenario& scenario)
-      : workload_(scenario), pilot_(pilot_of(workload_)), events_(pilot_.events), notes_(workload_.notes()) {}
-
-  SustainableLoad run() {
-    Bracket bracket = find_steady_limit();
-    if (bracket.held) bracket = allow_for_bursts(bracket);
-    const auto& [held, failed] = bracket;
-    if (held) note_fates(held->probe);
-    const bool completes_nothing =
-        held && held->probe.completed == 0 && !workload_.scenario().consumers.empty();
-    if (completes_nothing) notes_.emplace_back("Its consumers complete no message.");
-    SustainableLoad load{.completes_nothing = completes_nothing, .notes = notes_};
-    if (!failed) {
-      load.bottleneck.text =
-          fmt::format("none: nothing limits it, up to {}", describe(highest_rate, Unit::per_second));
-      return load;
-    }
-    load.rate = held ? held->rate : 0;
-    load.bottleneck = failed->failure;
-    if (!held) load.notes.emplace_back("No rate is low enough.");
-    const Scenario& scenario = workload_.scenario();
-    if (held && scenario.service_bus.tier != Tier::ideal) {
-      load.utilisation = held->probe.utilisation;
-      load.monthly_cost =
-          monthly_cost(scenario.prices, scenario.service_bus, held->probe.billed_operations * held->rate);
-    }
-    return load;
+Scenario with_cost(Scenario scenario, std::string_view key, double factor) {
+  Costs& costs = scenario.costs;
+  if (const std::optional<Cost> cost = named<Cost>(key)) {
+    Duration& time = costs.*member_of(*cost);
+    time = from_seconds(seconds(time) * factor);
   }
-
- private:
-  /// A rate says little where messages are cheaply got rid of, or wait very long.
-  void note_fates(const Probe& seen) {
-    for (const auto& [each, fate] :
-         {std::pair(seen.unrouted, "unrouted"), std::pair(seen.dead_lettered, "dead-lettered")}) {
-      if (each >= 0.01) notes_.push_back(fmt::format("For 100 messages, {:.0f} are {}.", 100 * each, fate));
-    }
-    if (rotation_seconds_ > 0) {
-      notes_.push_back(fmt::format("Sessions outnumber the slots, and wait about {} for their turn.",
-                                   approximately(from_seconds(rotation_seconds_))));
-    }
-  }
-
-  [[nodiscard]] double affordable(double events) const {
-    const double messages =
-        std::min(events / events_, most_stored_bytes / std::max(1.0, pilot_.stored_bytes));
-    return std::max({messages, fewest_messages, 12 * workload_.largest_send()});
-  }
-
-  [[nodiscard]] double usual() const { return std::min(usual_messages, affordable(usual_events)); }
-
-  /// Long enough that the first third sees messages to their end, and the timeline's events and the sessions'
-  /// turns recur.
-  [[nodiscard]] double settling_seconds() const {
-    return 6 * std::max({pilot_.drain_seconds, seconds(workload_.period()), rotation_seconds_});
-  }
-
-  [[nodiscard]] Duration length_of(double rate, double messages, double wanted_seconds, double events) const {
-    const double longest = std::max(messages, affordable(events)) / rate;
-    return std::min<Duration>(from_seconds(std::clamp(wanted_seconds, messages / rate, longest)),
-                              24h * 365 * 20);
-  }
-
-  Bracket search_smoothly(double start, double scale) {
-    return search(std::clamp(start, lowest_rate, highest_rate), highest_rate, [&](double rate) {
-      const Probe seen = probe(
-          workload_.smooth(rate, length_of(rate, scale * usual(), settling_seconds(), most_events)), rate);
-      events_ = std::max(pilot_.events, seen.events);
-      return Trial{rate, seen, seen.overload.kind != Limit::none ? seen.overload : seen.refusal};
-    });
-  }
-
-  Bracket find_steady_limit() {
-    if (pilot_.refusal.kind == Limit::refusal) {
-      const Probe slow = probe(workload_.smooth(0.01, from_seconds(100 * fewest_messages)), 0.01);
-      if (slow.refusal.kind == Limit::refusal) return {.failed = Trial{.failure = slow.refusal}};
-    }
-    const double aim = pilot_.utilisation > 0 ? 0.994 / std::max(pilot_.utilisation, store_load()) : 1;
-    Bracket bracket = search_smoothly(workload_.rate() * aim, 1);
-    if (!bracket.held || !bracket.failed) return bracket;
-
-    // While sessions wait for their first turn, their backlog only seems to grow.
-    if (const double rotation = bracket.failed->probe.rotation_seconds;
-        6 * rotation > std::max(settling_seconds(), usual() / bracket.failed->rate)) {
-      rotation_seconds_ = rotation;
-      bracket = search_smoothly(bracket.held->rate, 1);
-      if (!bracket.held || !bracket.failed) return bracket;
-    }
-
-    // A bottleneck that sees a small part of the traffic needs longer probes.
-    if (const double arrivals = bracket.failed->probe.arrivals; arrivals > 0 && arrivals < enough_arrivals) {
-      const double scale = std::min(enough_arrivals / arrivals, affordable(most_events / 2) / usual());
-      if (scale > 1.5) bracket = search_smoothly(bracket.held->rate, scale);
-    }
-    if (!bracket.held || !bracket.failed) return bracket;
-    if (const double arrivals = bracket.failed->probe.arrivals; arrivals > 0 && arrivals < 5'000) {
-      notes_.push_back(
-          fmt::format("The probes brought few messages to the bottleneck, so the rate may be off by {:.0f}%.",
-                      std::min(100.0, 1 + 100 / std::sqrt(arrivals))));
-    }
-    if (settling_seconds() * bracket.held->rate > affordable(most_events))
-      notes_.emplace_back("The probes were short for the scenario's delays or recurring events.");
-    return bracket;
-  }
-
-  /// The pilot is too short for its backlogs to mean anything, so its load counts only if it is the broker's.
-  [[nodiscard]] double store_load() const { return pilot_.overload.kind == Limit::store ? pilot_.load : 0; }
-
-  /// Bursts do not make a backlog grow, but they can have a send refused or break a condition. Those get
-  /// likelier with time, so they are judged over the scenario's own length, within bounds.
-  Bracket allow_for_bursts(const Bracket& steady) {
-    const double wanted = std::max({seconds(workload_.length()), 20.0, settling_seconds()});
-    const auto length = [&](double rate) {
-      return length_of(rate, workload_.scenario().expectations.empty() ? fewest_messages : usual(), wanted,
-                       usual_events / 2);
-    };
-    const Bracket bursty = search(steady.held->rate, steady.held->rate, [&](double rate) {
-      Probe seen = probe(workload_.bursty(rate, length(rate)), rate);
-      seen.load = 0;
-      if (seen.refusal.kind == Limit::none && !seen.unread.empty() && seen.seconds_to_fill < wanted)
-        return Trial{rate, seen, {Limit::quota, "the size quota of " + seen.filled}};
-      return Trial{rate, seen, seen.refusal};
-    });
-    if (!bursty.held) return bursty;
-    if (const Probe& seen = bursty.held->probe; !seen.unread.empty()) {
-      notes_.push_back(fmt::format("Nothing reads {}, so at this rate {} is full after {}.", seen.unread,
-                                   seen.filled, approximately(from_seconds(seen.seconds_to_fill))));
-    }
-    if (!bursty.failed) return steady;
-    if (bursty.failed->failure.kind != Limit::quota || bursty.held->probe.unread.empty()) {
-      notes_.push_back(fmt::format("This is judged over {} of the scenario's own arrivals.",
-                                   approximately(length(bursty.held->rate))));
-    }
-    if (steady.failed) {
-      notes_.push_back(fmt::format("An even load is kept up with until {}, where the limit is {}.",
-                                   describe(steady.held->rate, Unit::per_second),
-                                   steady.failed->failure.text));
-    }
-    return bursty;
-  }
-
-  SteadyWorkload workload_;
-  Probe pilot_;
-  double rotation_seconds_ = 0;
-  double events_;  ///< for each message; idle clients add to it at low rates
-  std::vector<std::string> notes_;
-};
-
-struct Cost {
-  std::string_view key;
-  void (*scale)(Costs&, double factor);
-};
-
-template <Duration Costs::* member>
-void scale_time(Costs& costs, double factor) {
-  costs.*member = from_seconds(seconds(costs.*member) * factor);
-}
-
-/// All but `busy_after`, which moves no steady limit.
-constexpr std::array<Cost, 11> costs{{
-    {"queue_send", scale_time<&Costs::queue_send>},
-    {"topic_publish", scale_time<&Costs::topic_publish>},
-    {"copy", scale_time<&Costs::copy>},
-    {"receive", scale_time<&Costs::receive>},
-    {"settle", scale_time<&Costs::settle>},
-    {"sql_filter", scale_time<&Costs::sql_filter>},
-    {"correlation_filter", scale_time<&Costs::correlation_filter>},
-    {"session", scale_time<&Costs::session>},
-    {"request", scale_time<&Costs::request>},
-    {"units_per_entity", [](Costs& all, double factor) { all.units_per_entity *= factor; }},
-    {"credits_per_second",
-     [](Costs& all, double factor) {
-       all.credits_per_second = std::llround(static_cast<double>(all.credits_per_second) * factor);
-     }},
-}};
-
-Scenario with_cost(Scenario scenario, const Cost& cost, double factor) {
-  cost.scale(scenario.costs, factor);
+  if (key == "units_per_entity") costs.units_per_entity *= factor;
+  if (key == "credits_per_second")
+    costs.credits_per_second = std::llround(static_cast<double>(costs.credits_per_second) * factor);
   return scenario;
 }
 
 /// Whether the cost makes a difference to the pilot's work, or to a store's share of the units.
-bool uses(const Scenario& scenario, const Cost& cost, const Probe& pilot) {
+bool uses(const Scenario& scenario, std::string_view cost, const Probe& pilot) {
   const NamespaceOptions& service_bus = scenario.service_bus;
-  if (cost.key == "units_per_entity") {
+  if (cost == "units_per_entity") {
     return service_bus.tier == Tier::premium &&
            scenario.costs.units_per_entity / 2 < static_cast<double>(service_bus.messaging_units);
   }
@@ -272,13 +43,11 @@ bool uses(const Scenario& scenario, const Cost& cost, const Probe& pilot) {
 
 }  // namespace
 
-SustainableLoad find_capacity(const Scenario& scenario) { return CapacitySearch(scenario).run(); }
-
 CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_sensitivity, std::size_t jobs,
                              const StudyProgress& on_progress) {
   struct Task {
     std::size_t contender = 0;
-    const Cost* cost = nullptr;  ///< null for the scenario as it stands
+    std::string_view cost;  ///< empty for the scenario as it stands
     double factor = 1;
     SustainableLoad load;
   };
@@ -286,16 +55,14 @@ CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_se
   for (std::size_t i = 0; i < contenders.size(); ++i) tasks.push_back({i});
   for (std::size_t i = 0; with_sensitivity && i < contenders.size(); ++i) {
     const Probe pilot = pilot_of(SteadyWorkload(contenders[i].scenario));
-    for (const Cost& cost : costs) {
+    for (const std::string_view cost : varied_costs()) {
       if (uses(contenders[i].scenario, cost, pilot))
-        tasks.insert(tasks.end(), {{i, &cost, 0.5}, {i, &cost, 2}});
+        tasks.insert(tasks.end(), {{i, cost, 0.5}, {i, cost, 2}});
     }
   }
   const auto work = [&](std::size_t i) {
     const Scenario& scenario = contenders[tasks[i].contender].scenario;
-    const SustainableLoad load = find_capacity(
-        tasks[i].cost != nullptr ? with_cost(scenario, *tasks[i].cost, tasks[i].factor) : scenario);
-    return json_text(nlohmann::json(load));
+    return json_text(nlohmann::json(find_capacity(with_cost(scenario, tasks[i].cost, tasks[i].factor))));
   };
   std::size_t done = 0;
   run_in_children(tasks.size(), jobs, work, [&](std::size_t i, const ChildResult& result) {
@@ -315,11 +82,10 @@ CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_se
   if (!with_sensitivity) return study;
   std::vector<CostChange>& changes = study.sensitivity.emplace();
   for (const Task& task : std::span(tasks).subspan(contenders.size())) {
-    auto change = std::ranges::find_if(changes, [&](const CostChange& one) {
-      return one.cost == task.cost->key && one.factor == task.factor;
-    });
+    auto change = std::ranges::find_if(
+        changes, [&](const CostChange& one) { return one.cost == task.cost && one.factor == task.factor; });
     if (change == changes.end())
-      change = changes.insert(change, {std::string(task.cost->key), task.factor, unchanged.rates});
+      change = changes.insert(change, {std::string(task.cost), task.factor, unchanged.rates});
     change->rates[task.contender] = task.load.rate;
   }
   return study;

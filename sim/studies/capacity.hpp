@@ -7,11 +7,7 @@
 
 namespace brokersim {
 
-/// Finds the highest rate at which no send is refused, no backlog grows and the scenario's expectations hold.
-/// Throws BadInput or CannotFinish.
-SustainableLoad find_capacity(const Scenario& scenario);
-
-/// The same for each contender, `jobs` at a time, and if asked again with each cost halved and doubled.
+/// Finds each contender's capacity, `jobs` at a time, and if asked again with each cost halved and doubled.
 CapacityStudy study_capacity(std::span<const Contender> contenders, bool with_sensitivity, std::size_t jobs,
                              const StudyProgress& on_progress);
 
