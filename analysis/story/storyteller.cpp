@@ -6,6 +6,7 @@
 
 #include "analysis/findings/causes.hpp"
 #include "analysis/reports/terminal.hpp"
+#include "analysis/story/narration.hpp"
 #include "models/base/overloaded.hpp"
 
 namespace brokersim {

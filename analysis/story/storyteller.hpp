@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "analysis/ordering/violation.hpp"
-#include "analysis/story/narration.hpp"
 #include "analysis/story/transcript.hpp"
+#include "models/history/history.hpp"
 
 namespace brokersim {
 

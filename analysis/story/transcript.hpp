@@ -18,7 +18,6 @@ class Transcript {
   /// Lines of one `sort` say the same thing, again or at another entity.
   void add(Time time, std::string subject, std::string text, const std::string& sort, EntityId entity);
 
-  [[nodiscard]] bool empty() const { return lines_.empty(); }
   void write(std::ostream& out) const;
 
  private:

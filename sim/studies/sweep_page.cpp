@@ -17,15 +17,10 @@ constexpr std::size_t most_places = 100;
 constexpr std::size_t most_axes = 6;
 constexpr std::size_t most_expectations = 10;
 
-const Interval* find(const PointSummary& point, std::string_view metric) {
-  const auto found = point.metrics.find(metric);
-  return found != point.metrics.end() ? &found->second : nullptr;
-}
-
 std::pair<double, double> range_of(const SweepResults& results, std::string_view metric) {
   std::pair range{HUGE_VAL, 0.0};
   for (const PointSummary& point : results.points) {
-    if (const Interval* value = find(point, metric))
+    if (const Interval* value = point.find(metric))
       range = {std::min(range.first, value->mean), std::max(range.second, value->mean)};
   }
   return range;
@@ -112,7 +107,7 @@ html::Section curves_over(const SweepResults& results, std::size_t factor) {
       }
       if (curve.name.empty()) curve.name = ranking.metric;
       for (const std::size_t level : levels)
-        html::extend(curve, find(results.points[first + level * stride], ranking.metric));
+        html::extend(curve, results.points[first + level * stride].find(ranking.metric));
     }
   }
   return section;

@@ -80,11 +80,10 @@ Json json_of(const Interval& interval) {
 }
 
 std::string cell_of(const PointSummary& point, std::string_view name) {
-  const auto found = point.metrics.find(name);
-  if (found == point.metrics.end()) return "-";
-  const Interval& interval = found->second;
-  return describe_mean(name, interval.mean) +
-         (interval.half_width > 0 ? " ± " + describe_mean(name, *interval.half_width) : "");
+  const Interval* interval = point.find(name);
+  if (interval == nullptr) return "-";
+  return describe_mean(name, interval->mean) +
+         (interval->half_width > 0 ? " ± " + describe_mean(name, *interval->half_width) : "");
 }
 
 std::string remarks_on(const PointSummary& point) {
@@ -92,9 +91,8 @@ std::string remarks_on(const PointSummary& point) {
   const auto add = [&](bool holds, const char* remark) {
     if (holds) text += (text.empty() ? "" : ", ") + std::string(remark);
   };
-  const auto unfinished = point.metrics.find("unfinished");
   add(point.failed_runs > 0, "run failed");
-  add(unfinished != point.metrics.end() && unfinished->second.mean > 0, "cut off");
+  add(point.shows("unfinished"), "cut off");
   add(!point.failed_expectations.empty(), "expectation unmet");
   return text;
 }
@@ -103,10 +101,8 @@ void write_points(Sheet& sheet, const SweepResults& results) {
   constexpr std::size_t most_rows = 100;
   std::vector<std::string_view> columns(headlines.begin(), headlines.end());
   std::erase_if(columns, [&](std::string_view name) {
-    return name != headlines.front() && std::ranges::none_of(results.points, [&](const PointSummary& point) {
-             const auto found = point.metrics.find(name);
-             return found != point.metrics.end() && found->second.mean != 0;
-           });
+    return name != headlines.front() &&
+           std::ranges::none_of(results.points, [&](const PointSummary& point) { return point.shows(name); });
   });
   std::vector<Sheet::Row> rows(1);
   for (const Axis& axis : results.grid.axes) rows[0].push_back(axis.key);
@@ -141,6 +137,16 @@ void write_rankings(Sheet& sheet, const SweepResults& results) {
 }
 
 }  // namespace
+
+const Interval* PointSummary::find(std::string_view metric) const {
+  const auto found = metrics.find(metric);
+  return found != metrics.end() ? &found->second : nullptr;
+}
+
+bool PointSummary::shows(std::string_view metric) const {
+  const Interval* interval = find(metric);
+  return interval != nullptr && interval->mean != 0;
+}
 
 SweepResults summarise(Grid grid, std::vector<SweepRun> runs) {
   SweepResults results{std::move(grid), std::move(runs)};

@@ -15,6 +15,10 @@ struct PointSummary {
   /// Each metric and part that some run has, with `utilisation` and `monthly_cost`.
   std::map<std::string, Interval, std::less<>> metrics;
   std::map<std::string, std::size_t> failed_expectations;  ///< in how many runs
+
+  /// Null if no run measured it.
+  [[nodiscard]] const Interval* find(std::string_view metric) const;
+  [[nodiscard]] bool shows(std::string_view metric) const;  ///< whether its mean is other than zero
 };
 
 /// What the varied keys do to a headline metric. A factor is an axis, and a level is one of its values.
