@@ -33,7 +33,7 @@ target_link_libraries(sim_tests PRIVATE ZLIB::ZLIB)
 add_dependencies(sim_tests brokersim)
 
 # These see only what a user of the library sees.
-add_executable(library_tests library/example_test.cpp library/service_bus_test.cpp)
+add_executable(library_tests library/example_test.cpp library/rules_test.cpp library/service_bus_test.cpp)
 target_link_libraries(library_tests PRIVATE brokersim::core GTest::gtest_main)
 add_test(NAME library COMMAND library_tests --gtest_brief=1)
 

@@ -18,6 +18,13 @@ std::string read_file(const fs::path& file) {
   return text.str();
 }
 
+std::string incident(const std::string& number) {
+  for (const auto& entry : fs::directory_iterator(source_path("scenarios/incidents"))) {
+    if (entry.path().filename().string().starts_with(number + "-")) return read_file(entry.path());
+  }
+  throw std::invalid_argument("there is no incident " + number);
+}
+
 void write_file(const fs::path& file, std::string_view text) {
   fs::create_directories(fs::absolute(file).parent_path());
   std::ofstream out(file, std::ios::binary);

@@ -11,6 +11,9 @@ std::filesystem::path source_path(const std::filesystem::path& relative = {});
 
 std::string read_file(const std::filesystem::path& file);
 
+/// The text of the shipped incident whose name begins with `number`, such as "07" or "13b".
+std::string incident(const std::string& number);
+
 /// Makes the folders above `file` too.
 void write_file(const std::filesystem::path& file, std::string_view text);
 

@@ -47,6 +47,12 @@ std::vector<double> Simulated::times(const std::string& event) const {
   return values;
 }
 
+std::string indices(const Simulated& run, const std::string& event) {
+  std::string text;
+  for (const std::string& index : run.column(event, "index")) text += index;
+  return text;
+}
+
 Simulated simulate(const std::string& yaml, const std::vector<std::string>& flags) {
   std::vector<std::string> all = flags;
   all.insert(all.end(), {"--json", "-"});

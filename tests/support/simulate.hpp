@@ -28,6 +28,9 @@ struct Simulated {
   [[nodiscard]] std::vector<double> times(const std::string& event) const;
 };
 
+/// The `index` of each of the history's rows with this event, run together: `1213`.
+std::string indices(const Simulated& run, const std::string& event = "handler_started");
+
 /// Throws unless the run ends with exit 0.
 Simulated simulate(const std::string& yaml, const std::vector<std::string>& flags = {});
 Simulated simulate_with_history(const std::string& yaml, const std::vector<std::string>& flags = {});

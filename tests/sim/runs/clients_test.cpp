@@ -23,12 +23,6 @@ Simulated consume(const std::string& queue, const std::string& producer, const s
       queue, producer, consumer, more));
 }
 
-std::string indices(const Simulated& run, const std::string& event = "handler_started") {
-  std::string text;
-  for (const std::string& index : run.column(event, "index")) text += index;
-  return text;
-}
-
 auto between(double low, double high) { return AllOf(Ge(low), Lt(high)); }
 
 TEST(Processor, CLI_1_CLI_2_OneCallReceivesHandlesAndSettlesInTurn) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/sim/runs/small_scenarios.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/simulate.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-const std::string three_messages = "queues: {q: {}}\nproducers: {p: {to: q, count: 3}}\n";
 
 TEST(Run, TheExitCodeTellsWhatHappened) {
   EXPECT_EQ(run_on("run", three_messages + "expect: [active == 3]").exit_code, 0);
@@ -103,38 +102,6 @@ TEST(Run, NoResultReplacesAFileThatIsRead) {
     EXPECT_THAT(result.err, testing::AnyOf(HasSubstr("read by the scenario"), HasSubstr("like a scenario")));
   }
   for (const auto& [name, text] : files) EXPECT_EQ(read_file(folder / name), text);
-}
-
-TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
-  const ProgramResult result = run_on("validate", three_messages + R"(timeline:
-  - {at: 1s, do: update, entity: q, lock_duration: 1s}
-  - {at: 3s, do: delete, entity: q}
-  - {at: 2s, do: delete, entity: q}
-)");
-  EXPECT_EQ(result.exit_code, 2);
-  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:4: update of q: lock_duration is 1s"));
-  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:5: delete of q: there is no such entity"));
-}
-
-TEST(Timeline, ALateEntryKeepsTheRunGoingOnlyForStoredMessages) {
-  const std::string late =
-      three_messages +
-      "consumers: {c: {from: q}}\ntimeline: [{at: 30m, do: update, entity: q, status: active}]";
-  EXPECT_EQ(simulate(late).simulated_time, 0);
-  const Simulated blocked = simulate(late, {"--set", "queues.q.status=receive_disabled"});
-  EXPECT_EQ(blocked.simulated_time, 1800);
-  EXPECT_EQ(blocked["completed"], 3);
-}
-
-TEST(Timeline, ClientsMayNameWhatItCreates) {
-  const Simulated run = simulate(R"(
-topics: {t: {}}
-producers: {p: {to: t, rate: 1/s, arrivals: even, count: 10}}
-consumers: {c: {from: t/late}}
-timeline: [{at: 3s, do: create, subscription: t/late}, {at: 8s, do: remove_rule, entity: t/late, rule: $Default}]
-expect: [completed(t/late) == 5]
-)");
-  EXPECT_EQ(run["unrouted"], 5);
 }
 
 TEST(TestCommand, RunsEveryVariantOfEveryFileAndReportsFailures) {

@@ -20,24 +20,10 @@ using testing::Not;
 
 using Flags = std::vector<std::string>;
 
-/// The text of the file whose name begins with `number`, such as "07" or "13b".
-std::string incident(const std::string& number) {
-  for (const auto& entry : fs::directory_iterator(source_path("scenarios/incidents"))) {
-    if (entry.path().filename().string().starts_with(number + "-")) return read_file(entry.path());
-  }
-  throw std::invalid_argument("there is no incident " + number);
-}
-
 Flags variant(const std::string& name) { return name.empty() ? Flags{} : Flags{"--variant", name}; }
 
 Simulated replay(const std::string& number, const std::string& name = "") {
   return simulate_with_history(incident(number), variant(name));
-}
-
-std::string indices(const Simulated& run, const std::string& event) {
-  std::string text;
-  for (const std::string& index : run.column(event, "index")) text += index;
-  return text;
 }
 
 /// Pairs of `event` rows in which the greater number of `column` comes first.

@@ -1,0 +1,45 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/sim/runs/small_scenarios.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace brokersim::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Timeline, WhatTheBrokerWouldRefuseIsFoundBeforeTheRun) {
+  const ProgramResult result = run_on("validate", three_messages + R"(timeline:
+  - {at: 1s, do: update, entity: q, lock_duration: 1s}
+  - {at: 3s, do: delete, entity: q}
+  - {at: 2s, do: delete, entity: q}
+)");
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:4: update of q: lock_duration is 1s"));
+  EXPECT_THAT(result.err, HasSubstr("scenario.yaml:5: delete of q: there is no such entity"));
+}
+
+TEST(Timeline, ALateEntryKeepsTheRunGoingOnlyForStoredMessages) {
+  const std::string late =
+      three_messages +
+      "consumers: {c: {from: q}}\ntimeline: [{at: 30m, do: update, entity: q, status: active}]";
+  EXPECT_EQ(simulate(late).simulated_time, 0);
+  const Simulated blocked = simulate(late, {"--set", "queues.q.status=receive_disabled"});
+  EXPECT_EQ(blocked.simulated_time, 1800);
+  EXPECT_EQ(blocked["completed"], 3);
+}
+
+TEST(Timeline, ClientsMayNameWhatItCreates) {
+  const Simulated run = simulate(R"(
+topics: {t: {}}
+producers: {p: {to: t, rate: 1/s, arrivals: even, count: 10}}
+consumers: {c: {from: t/late}}
+timeline: [{at: 3s, do: create, subscription: t/late}, {at: 8s, do: remove_rule, entity: t/late, rule: $Default}]
+expect: [completed(t/late) == 5]
+)");
+  EXPECT_EQ(run["unrouted"], 5);
+}
+
+}  // namespace
+}  // namespace brokersim::test
