@@ -8,9 +8,7 @@ namespace {
 std::vector<Objection> change_health(const Intervention& intervention, Broker& broker, bool begins) {
   const EntityId id = broker.resolve(intervention.entity);
   const auto& partitions = broker[id].partitions;
-  const std::string& key = intervention.partition_key;
-  const std::size_t partition =
-      key.empty() ? static_cast<std::size_t>(intervention.partition) : partition_for(key, partitions.size());
+  const std::size_t partition = partition_meant(intervention, broker);
   PartitionHealth health = partition < partitions.size() ? partitions[partition].health : PartitionHealth();
   if (intervention.verb != Verb::slow_partition) health.is_down = begins;
   if (intervention.verb != Verb::partition_down) health.delay = begins ? intervention.delay : 0s;
@@ -18,6 +16,12 @@ std::vector<Objection> change_health(const Intervention& intervention, Broker& b
 }
 
 }  // namespace
+
+std::size_t partition_meant(const Intervention& intervention, Broker& broker) {
+  if (intervention.partition_key.empty()) return static_cast<std::size_t>(intervention.partition);
+  return partition_for(intervention.partition_key,
+                       broker[broker.resolve(intervention.entity)].partitions.size());
+}
 
 std::vector<Objection> apply(const Intervention& intervention, Broker& broker, const Caller& caller) {
   const EntityId id = intervention.entity.empty() ? EntityId::none : broker.resolve(intervention.entity);

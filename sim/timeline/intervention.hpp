@@ -70,6 +70,9 @@ struct Intervention {
   LinkLoss link = LinkLoss::dropped;
 };
 
+/// The partition that it names by number or by key.
+std::size_t partition_meant(const Intervention& intervention, Broker& broker);
+
 /// Carries out an intervention that `acts_on_broker`, and returns the broker's objections.
 std::vector<Objection> apply(const Intervention& intervention, Broker& broker, const Caller& caller);
 

@@ -1,5 +1,6 @@
 #include "sim/timeline/timeline.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -86,7 +87,13 @@ void Timeline::Entry::act_on_broker() {
     }
     service_.history.record(
         {.kind = EventKind::refused, .error = first.error, .entity = entity, .detail = name_of(spec_.verb)});
-  } else if (spec_.verb == Verb::slow_partition || spec_.verb == Verb::partition_down) {
+    return;
+  }
+  if (spec_.verb == Verb::partition_up || spec_.verb == Verb::remove) {
+    for (Entry& other : timeline_.entries_) other.holds_partition_ &= !meets(other);
+  }
+  if (spec_.verb == Verb::slow_partition || spec_.verb == Verb::partition_down) {
+    holds_partition_ = true;
     begin_spell();
   } else if (spec_.verb <= Verb::remove_rule) {  // an operator waits out throttling, so it is never refused
     service_.history.record({.kind = EventKind::request, .entity = entity, .detail = "manage"});
@@ -164,7 +171,18 @@ void Timeline::Entry::begin_spell() {
 void Timeline::Entry::end_spell() {
   is_in_spell_ = false;
   if (keeps_run_going()) --timeline_.awaited_;
-  spec_.verb == Verb::add_latency ? change_latency(-added_latency()) : undo(spec_, service_.broker);
+  if (spec_.verb == Verb::add_latency) return change_latency(-added_latency());
+  holds_partition_ = false;
+  const auto goes_on = std::ranges::find_if(
+      timeline_.entries_, [&](const Entry& other) { return other.spec_.verb == spec_.verb && meets(other); });
+  if (goes_on == timeline_.entries_.end()) return undo(spec_, service_.broker);
+  apply(goes_on->spec_, service_.broker, {});
+}
+
+bool Timeline::Entry::meets(const Entry& other) const {
+  return other.holds_partition_ && other.spec_.entity == spec_.entity &&
+         (spec_.verb == Verb::remove ||
+          partition_meant(other.spec_, service_.broker) == partition_meant(spec_, service_.broker));
 }
 
 }  // namespace brokersim

@@ -33,6 +33,8 @@ class Timeline {
     void change_latency(Duration change);
     void begin_spell();
     void end_spell();
+    /// Whether a spell of `other` is in force on the partition that this entry names, or deletes.
+    [[nodiscard]] bool meets(const Entry& other) const;
     [[nodiscard]] bool keeps_run_going() const {
       return spec_.verb == Verb::partition_down && spec_.lasting != forever;
     }
@@ -42,7 +44,8 @@ class Timeline {
     const Intervention& spec_;
     Random times_, victims_;
     bool is_in_spell_ = false;
-    Alarm spell_;  ///< the end of what lasts
+    bool holds_partition_ = false;  ///< `partition_up` and `delete` end this before the spell
+    Alarm spell_;                   ///< the end of what lasts
   };
 
   World& world_;

@@ -41,5 +41,30 @@ expect: [completed(t/late) == 5]
   EXPECT_EQ(run["unrouted"], 5);
 }
 
+/// A message is sent each second from 0 to 29 s, and is not tried again.
+Simulated with_spells(const std::string& timeline) {
+  return simulate(line("", "count: 30, rate: 1/s, retry: {max_retries: 0}", "", "timeline:" + timeline));
+}
+
+TEST(Timeline, APartitionComesBackWhenItsLastOutageEnds) {
+  const std::string outages = R"(
+  - {at: 1s, do: partition_down, entity: q, lasting: 20s}
+  - {at: 8s, do: partition_down, entity: q, partition_key: k, lasting: 2s}
+)";
+  EXPECT_EQ(with_spells(outages)["send_failed"], 20);
+  EXPECT_EQ(with_spells(outages + "  - {at: 5s, do: partition_up, entity: q}")["send_failed"], 4 + 2);
+  EXPECT_EQ(with_spells(outages + "  - {at: 5s, do: delete, entity: q}\n"
+                                  "  - {at: 5s, do: create, queue: q}")["send_failed"],
+            4 + 2);
+}
+
+TEST(Timeline, ALongSlownessOutlastsAShortOneWithinIt) {
+  const Simulated run = with_spells(R"(
+  - {at: 0, do: slow_partition, entity: q, delay: 300ms, lasting: 20s}
+  - {at: 4500ms, do: slow_partition, entity: q, delay: 600ms, lasting: 5s}
+)");
+  EXPECT_NEAR(run["latency_mean"], (15 * 0.3 + 5 * 0.6) / 30, 1e-9);
+}
+
 }  // namespace
 }  // namespace brokersim::test
