@@ -11,6 +11,7 @@
 #include "analysis/reports/markup.hpp"
 #include "analysis/wording.hpp"
 #include "models/base/failure.hpp"
+#include "models/base/text.hpp"
 
 namespace brokersim::html {
 namespace {
@@ -108,10 +109,10 @@ void add_clients(Graph& graph, const Recorder& recorder) {
 /// An entity's box has its id. A sub-queue is drawn only if something leaves it.
 Graph graph_of(const Results& results, const Recorder& recorder) {
   Graph graph;
-  std::map<std::string_view, std::size_t> by_path;
+  std::map<std::string, std::size_t> by_path;  // folded, as a name may come back in another case
   for (const auto& [facts, tally] : results.entities) {
     const auto id = static_cast<EntityId>(graph.boxes.size());
-    by_path.emplace(facts.path, index_of(id));
+    by_path.emplace(folded(facts.path), index_of(id));
     graph.boxes.push_back({.kind = static_cast<Kind>(facts.role),
                            .name = facts.path,
                            .peak = recorder.peak_of(id),
@@ -122,7 +123,7 @@ Graph graph_of(const Results& results, const Recorder& recorder) {
   add_clients(graph, recorder);
   for (const auto& [source, destinations] : recorder.forwards) {
     for (const auto& [path, messages] : destinations)
-      graph.link(index_of(source), by_path.at(path), messages);
+      graph.link(index_of(source), by_path.at(folded(path)), messages);
   }
   std::vector<LikeNames> drawn;
   for (std::size_t id = graph.boxes.size(); id-- > 0;) {  // children first, as they give a parent an arrow
@@ -142,7 +143,7 @@ Graph graph_of(const Results& results, const Recorder& recorder) {
   return graph.merged(drawn);
 }
 
-Graph folded(const Graph& graph) {
+Graph folded_by_digits(const Graph& graph) {
   std::vector<KindAndName> boxes;
   boxes.reserve(graph.boxes.size());
   for (const Box& box : graph.boxes) boxes.emplace_back(index_of(box.kind), box.name);
@@ -254,7 +255,7 @@ Section topology_section(const Results& results, const Recorder& recorder, const
                   "still held messages at the end."};
   Graph graph = graph_of(results, recorder);
   if (const std::size_t count = graph.boxes.size(); count > most_unfolded) {
-    graph = folded(graph);
+    graph = folded_by_digits(graph);
     if (graph.boxes.size() < count)
       section.remarks.emplace_back(
           "Names that differ only in digits share a box. Its counts are sums, and its "

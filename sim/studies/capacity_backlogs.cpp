@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "models/base/text.hpp"
 #include "sim/studies/capacity_workload.hpp"
 
 namespace brokersim {
@@ -168,7 +169,7 @@ std::optional<Growth> Backlogs::worst() {
   std::map<std::string, std::string> consumers_of;
   for (const ConsumerSpec& consumer : scenario_.consumers) {
     for (const std::string& path : consumer.sources) {
-      std::string& names = consumers_of[path];
+      std::string& names = consumers_of[folded(path)];
       names += (names.empty() ? "" : " and ") + consumer.name;
     }
   }
@@ -179,8 +180,8 @@ std::optional<Growth> Backlogs::worst() {
     const EntityFacts& facts = history_.entities[id];
     if (facts.forward_to != EntityId::none || facts.role == Role::transfer_queue) {
       by_consumers[""].push_back(EntityId{id});
-    } else if (consumers_of.contains(facts.path)) {
-      by_consumers[consumers_of[facts.path]].push_back(EntityId{id});
+    } else if (const auto found = consumers_of.find(folded(facts.path)); found != consumers_of.end()) {
+      by_consumers[found->second].push_back(EntityId{id});
     }
   }
   for (const auto& [consumers, entities] : by_consumers) judge_entities(entities, consumers);

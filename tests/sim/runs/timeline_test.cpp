@@ -66,5 +66,19 @@ TEST(Timeline, ALongSlownessOutlastsAShortOneWithinIt) {
   EXPECT_NEAR(run["latency_mean"], (15 * 0.3 + 5 * 0.6) / 30, 1e-9);
 }
 
+TEST(Timeline, ANameMayComeBackInAnotherCase) {
+  const std::string yaml = R"(
+duration: 10s
+queues: {in: {forward_to: work}, work: {}}
+producers: {p: {to: in, rate: 1/s, arrivals: even}}
+consumers: {c: {from: work, processing: 100ms}}
+timeline: [{at: 4500ms, do: delete, entity: work}, {at: 4500ms, do: create, queue: WORK}]
+)";
+  const ProgramResult page = run_on("run", yaml, {"--html", "-"});
+  EXPECT_EQ(page.exit_code, 0) << page.err;
+  EXPECT_THAT(page.out, HasSubstr(">WORK</text>"));
+  EXPECT_THAT(run_on("capacity", yaml).out, HasSubstr("the consumer c, on WORK"));
+}
+
 }  // namespace
 }  // namespace brokersim::test
