@@ -54,7 +54,8 @@ void Backlogs::change(const Event& event, std::int64_t by) {
 /// By number, as a retry can send a message twice.
 void Backlogs::sent(const Event& event) {
   const Origin& origin = event.message->origin;
-  if (event.client == nullptr || event.client != origin.producer) return;
+  if (event.client == nullptr || event.client != origin.producer || origin.purpose == Purpose::reminder)
+    return;
   auto& [line, last_sent] = producers_[event.client->index];
   const std::uint64_t number = origin.operations ? origin.operations->back().origin.number : origin.number;
   if (number <= last_sent) return;

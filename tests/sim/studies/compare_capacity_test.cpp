@@ -85,6 +85,14 @@ TEST(Capacity, SeesABacklogInAConsumersBuffer) {
       "consumers", "consumer c");
 }
 
+TEST(Capacity, TakesNoConsumerThatSendsRemindersForAProducer) {
+  // Each message has two handler runs, so 50 instances keep up with 25 a second.
+  expect_limit(
+      queue("rate: 20/s", "processing: 1s, handler: [{when: sim.attempt = 1, do: defer, fetch_after: 1s}]",
+            "timeline: [{every: 1s, do: scale, consumer: c, instances: 50}]\n"),
+      25, "consumers", "consumer c");
+}
+
 TEST(Capacity, TellsAHotSessionFromTooFewReceivers) {
   const std::vector<std::string> sessions{"--set", "queues.q.requires_session=true"};
   // With Zipf's law, the first of three sessions has 6/11 of the messages.
