@@ -12,6 +12,9 @@ namespace {
 
 using Found = std::optional<Finding>;
 
+/// Fewer messages say little about what a rule admits.
+constexpr std::int64_t enough_messages = 20;
+
 std::int64_t part_of(const Case& at, Count whole, std::string_view name) {
   for (const Tally::Part& part : at.tally.parts) {
     if (part.of == whole && part.name == name) return part.count;
@@ -55,7 +58,8 @@ Found rule_never_matched(const Case& at) {
   if (at.seen.unmatched_rules.empty() || at.facts.role != Role::subscription) return {};
   const std::int64_t published = at.run.published_to(at.facts.parent);
   // A few messages that all found a home say little about the other rules.
-  if (published < 20 && (*at.run.results[at.facts.parent].tally)[Count::unrouted] == 0) return {};
+  if (published < enough_messages && (*at.run.results[at.facts.parent].tally)[Count::unrouted] == 0)
+    return {};
   std::vector<std::string_view> rules;
   for (const auto& [name, added] : at.seen.unmatched_rules) {
     if (added <= at.run.watch.last_created()) rules.push_back(name);
@@ -144,8 +148,18 @@ Found stranded_deferred(const Case& at) {
           at.consumer_key("recover_deferred_every"))};
 }
 
+/// Whether a subscription got every message of its topic, enough of them by the rules that replaced $Default.
+bool wants_everything(const Case& at) {
+  if (at.facts.role != Role::subscription) return false;
+  const Tally& topic = *at.run.results[at.facts.parent].tally;
+  std::int64_t published = topic[Count::sent] - topic[Count::duplicates_dropped];
+  for (const EntityId feeder : at.run.feeders_of(at.facts.parent))
+    published += (*at.run.results[feeder].tally)[Count::forwarded];
+  return at.tally[Count::enqueued] == published && published - at.seen.leaked >= enough_messages;
+}
+
 Found default_rule_leak(const Case& at) {
-  if (at.seen.leaked == 0 || at.seen.rules == 0) return {};
+  if (at.seen.leaked == 0 || at.seen.rules == 0 || wants_everything(at)) return {};
   return Finding{FindingKind::default_rule_leak,
                  fmt::format("The rule $Default let in {}, wanted or not, in the {} before it was replaced.",
                              counted(at.seen.leaked, "message"), approximately(at.seen.leak_lasted)),

@@ -271,12 +271,12 @@ std::vector<Fault> faults() {
        {"\"Session ID is null\": 2", "\"entity\": \"source\""},
        {"producers.other="}},
       {"default_rule_leak",
-       topic("s: {}", "count: 100, rate: 10/s, properties: {a: 1}",
+       topic("s: {}", "count: 100, rate: 10/s, properties: {a: {expression: sim.number % 2}}",
              "timeline: [{at: 2950ms, do: add_rule, entity: t/s, rule: mine, sql: 'a = 1'}, {at: 2950ms, do: "
              "remove_rule, entity: t/s, rule: $Default}]"),
-       {"default_rule_leak"},
+       {"default_rule_leak", "unrouted"},
        {"\"admitted\": 30,"},
-       {"timeline=[]", "topics.t.subscriptions.s.rules={mine: 'a = 1'}"}},
+       {"timeline=[]", "topics.t.subscriptions.s.rules={mine: 'a = 1'}", "producers.p.properties.a=1"}},
       {"race",
        line("", convoy, "max_concurrent_calls: 2, handler: [{" + third + ", processing: 5s}]"),
        {"order_broken"},
@@ -361,6 +361,18 @@ TEST(NoFindings, ForABusyQueueThatKeepsUp) {
         IsEmpty())
         << seed;
   }
+}
+
+TEST(NoFindings, WhereTheRuleThatReplacesDefaultAdmitsAsMuch) {
+  const auto findings = [](const std::string& at) {
+    return simulate(topic("s: {}", "count: 100, rate: 10/s, properties: {a: 1}",
+                          "timeline: [{at: " + at +
+                              ", do: add_rule, entity: t/s, rule: mine, sql: 'a = 1'}, {at: " + at +
+                              ", do: remove_rule, entity: t/s, rule: $Default}]"))
+        .findings;
+  };
+  EXPECT_THAT(findings("2950ms"), IsEmpty());
+  EXPECT_THAT(findings("9750ms"), testing::ElementsAre("default_rule_leak"));  // two messages prove nothing
 }
 
 TEST(NoFindings, ButLossesInAScript) {
