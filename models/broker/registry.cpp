@@ -3,14 +3,9 @@
 
 #include "models/base/text.hpp"
 #include "models/broker/broker.hpp"
+#include "models/broker/paths.hpp"
 
 namespace brokersim {
-namespace {
-
-constexpr std::string_view dead_letter_suffix = "/$DeadLetterQueue";
-constexpr std::string_view transfer_suffix = "/$Transfer";
-
-}  // namespace
 
 std::string short_path(std::string_view path) {
   std::string result(path);
@@ -27,7 +22,13 @@ std::string short_path(std::string_view path) {
 Broker::Broker(NamespaceOptions options, History& history)
     : options_(std::move(options)), limits_(limits_of(options_)), history_(history), stock_(history) {}
 
-EntityId Broker::resolve(std::string_view path) { return entity_at(short_path(path)).id; }
+EntityId Broker::resolve(std::string_view path) {
+  const auto exists = [&](std::string_view name) {
+    const auto found = by_path_.find(folded(name));
+    return found != by_path_.end() && found->second->exists;
+  };
+  return entity_at(usual_path(path, exists)).id;
+}
 
 Entity& Broker::entity_at(std::string_view path) {
   const std::string key = folded(path);

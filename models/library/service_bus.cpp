@@ -100,7 +100,10 @@ class ServiceBus::Core {
     return result;
   }
 
+  /// Ends a management call, after which a path may mean another entity.
   Reply<> reply(const Broker::Objections& objections) {
+    ids_.clear();
+    last_id_ = EntityId::none;
     if (objections.empty()) return reply(Refusal{});
     return reply(Refusal{objections.front().error, explain(objections.front()).c_str()});
   }

@@ -88,6 +88,15 @@ TEST(Rules, ENT_8_Names) {
   }
 }
 
+TEST(Rules, ENT_8_ENT_10_ANameMayLookLikeTheLongPathOfASubscription) {
+  ServiceBus bus;
+  EXPECT_FALSE(bus.send("a/subscriptions/b", {}));
+  bus.create_queue("a/subscriptions/b");
+  EXPECT_TRUE(bus.send("a/subscriptions/b", {}));
+  EXPECT_TRUE(bus.dead_letter(*bus.receive("A/Subscriptions/B")));
+  EXPECT_TRUE(bus.receive("a/subscriptions/b/$deadletterqueue"));
+}
+
 TEST(Rules, SEND_3_DLQ_5_Lengths) {
   ServiceBus bus;
   bus.create_queue("q");
