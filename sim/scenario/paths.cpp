@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "models/base/text.hpp"
+#include "models/broker/paths.hpp"
 #include "sim/scenario/scalars.hpp"
 
 namespace brokersim::loading {
 namespace {
 
-constexpr std::string_view dead_letters = "/$DeadLetterQueue";
-constexpr std::string_view transfer_dead_letters = "/$Transfer/$DeadLetterQueue";
+const std::string transfer_dead_letters = std::string(transfer_suffix) + std::string(dead_letter_suffix);
 
 /// Reports a missing entity, and suggests among those whose role is not `unfit`.
 [[noreturn]] void refuse_missing(const Node& node, std::string cause, std::string_view path, Role unfit,
@@ -39,7 +39,7 @@ std::optional<Problem> obstacle(const EntityDescription& entity, std::string_vie
     return because(" forwards its messages, so it has no receivers (FWD-3)", "receive where they go: " + to);
   }
   if (const std::string& to = entity.options.forward_dead_lettered_messages_to;
-      suffix == dead_letters && !to.empty()) {
+      suffix == dead_letter_suffix && !to.empty()) {
     return because(" forwards its dead letters, so they have no receivers (FWD-21)",
                    "receive where they go: " + to);
   }
@@ -66,6 +66,11 @@ const EntityDescription* find_entity(const Reader& reader, std::string_view path
   return place == reader.entity_places.end() ? nullptr : &reader.scenario.entities[place->second];
 }
 
+std::string path_of(const Node& node, const Reader& reader) {
+  return usual_path(text_of(node),
+                    [&](std::string_view name) { return reader.entity_places.contains(folded(name)); });
+}
+
 bool entities_are_missing(const Reader& reader) {
   return reader.failed({"queues", "topics", "subscriptions"});
 }
@@ -86,9 +91,9 @@ Type<std::string> destination() {
 }
 
 std::vector<std::string> sources_of(const Node& node, Reader& reader) {
-  std::string owner = find_entity(reader, text_of(node)) != nullptr ? node.text : short_path(node.text);
-  const std::string suffix(owner.ends_with(transfer_dead_letters) ? transfer_dead_letters
-                           : is_dead_letter_queue(owner)          ? dead_letters
+  std::string owner = path_of(node, reader);
+  const std::string suffix(owner.ends_with(transfer_dead_letters) ? std::string_view(transfer_dead_letters)
+                           : is_dead_letter_queue(owner)          ? dead_letter_suffix
                                                                   : "");
   owner.resize(owner.size() - suffix.size());
   if (owner.find('*') == std::string::npos) {
@@ -110,6 +115,6 @@ std::vector<std::string> sources_of(const Node& node, Reader& reader) {
          "match a queue or a topic/subscription that does not forward");
 }
 
-bool is_dead_letter_queue(std::string_view source) { return source.ends_with(dead_letters); }
+bool is_dead_letter_queue(std::string_view source) { return source.ends_with(dead_letter_suffix); }
 
 }  // namespace brokersim::loading

@@ -10,6 +10,9 @@ namespace brokersim::loading {
 
 const EntityDescription* find_entity(const Reader& reader, std::string_view path);
 
+/// The path that `node` gives, without Azure's `/Subscriptions` unless that is part of a declared name.
+std::string path_of(const Node& node, const Reader& reader);
+
 /// Whether some entities could not be read, so that one that seems to be missing may not be.
 bool entities_are_missing(const Reader& reader);
 

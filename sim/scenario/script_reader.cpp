@@ -255,7 +255,7 @@ class ScriptReader {
 
   /// Only a step that expects an error may name an entity that never exists.
   script::Place entity(const Node& node, const Node& step, bool may_be_session = false) {
-    const std::string path = short_path(text_of(node));
+    const std::string path = path_of(node, reader_);
     const bool expects_error =
         step.has("expect") && (step.at("expect").has("error") || step.at("expect").is_bad());
     if (find_entity(reader_, owner_of(path)) != nullptr || expects_error) return {node.text};

@@ -153,7 +153,7 @@ EntityDescription created_by(const Node& node, const Reader& reader) {
   }
   if (path == nullptr)
     refuse(node, "create names no entity", "add `queue: NAME`, `topic: NAME` or `subscription: TOPIC/NAME`");
-  entity.name = short_path(text_of(*path));
+  entity.name = path_of(*path, reader);
   const std::size_t slash = entity.name.rfind('/');
   const EntityDescription* topic =
       slash != std::string::npos ? find_entity(reader, entity.name.substr(0, slash)) : nullptr;

@@ -37,6 +37,18 @@ consumers: {there: {from: a, handler: [{send: b}]}, back: {from: b, handler: [{s
   EXPECT_THAT(producer.err, HasSubstr("p -> q -> p"));
 }
 
+TEST(Run, ANameMayLookLikeTheLongPathOfASubscription) {
+  const std::string queue = "queues: {a/subscriptions/b: {}}\n";
+  EXPECT_EQ(simulate(queue + R"(
+producers: {p: {to: a/subscriptions/b, count: 3}}
+consumers:
+  c: {from: a/subscriptions/b, handler: [{do: dead_letter}]}
+  d: {from: a/subscriptions/b/$DeadLetterQueue}
+)")["completed"],
+            3);
+  EXPECT_EQ(simulate(queue + "script: [{send: a/subscriptions/b}]")["active"], 1);
+}
+
 TEST(Run, MuchWorkAtOneInstantIsNoLoop) {
   EXPECT_EQ(simulate("queues: {q: {}}\nproducers: {p: {to: q, count: 200000}}\nconsumers: {c: {from: q, "
                      "handler: [{do: abandon}]}}")["dead_lettered"],
