@@ -58,7 +58,7 @@ Command capacity_command() {
            seed_flag(),
            jobs_flag(),
            html_flag(),
-           {"json", "FILE", "write the results as JSON; - is standard output"}},
+           json_flag()},
           run};
 }
 

@@ -49,8 +49,10 @@ std::size_t Arguments::jobs() const {
   return number("jobs", 1, 512).value_or(std::min<std::size_t>(available_cores(), 512));
 }
 
+std::string as_operand(const std::string& file) { return file.starts_with('-') ? "./" + file : file; }
+
 std::string command_line(const std::string& command, const std::string& file, const LoadOptions& options) {
-  std::string line = "brokersim " + command + " " + shell_word(file.starts_with('-') ? "./" + file : file);
+  std::string line = "brokersim " + command + " " + shell_word(as_operand(file));
   if (!options.variant.empty()) line += " --variant " + shell_word(options.variant);
   for (const std::string& setting : options.settings) line += " --set " + shell_word(setting);
   if (options.seed) line += fmt::format(" --seed {}", static_cast<std::uint64_t>(*options.seed));
@@ -116,6 +118,7 @@ void Outputs::commit() {
 Flag variant_flag() { return {"variant", "NAME", "apply one of the scenario's variants"}; }
 Flag set_flag() { return {"set", "KEY=VALUE", "override a param or a dotted path; may be repeated", true}; }
 Flag jobs_flag() { return {"jobs", "N", "run N processes at once; one a core by default"}; }
+Flag json_flag() { return {"json", "FILE", "write the results as JSON; - is standard output"}; }
 Flag seed_flag() { return {"seed", "N", "override the scenario's seed"}; }
 
 }  // namespace brokersim

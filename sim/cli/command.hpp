@@ -83,6 +83,10 @@ Flag variant_flag();
 Flag set_flag();
 Flag seed_flag();
 Flag jobs_flag();
+Flag json_flag();
+
+/// A file's path, in a form that cannot be taken for a flag.
+std::string as_operand(const std::string& file);
 
 /// `brokersim COMMAND FILE` with these options, ready for a shell.
 std::string command_line(const std::string& command, const std::string& file, const LoadOptions& options);

@@ -53,7 +53,7 @@ Command compare_command() {
            seed_flag(),
            jobs_flag(),
            html_flag(),
-           {"json", "FILE", "write the results as JSON; - is standard output"}},
+           json_flag()},
           run};
 }
 

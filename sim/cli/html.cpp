@@ -14,8 +14,7 @@ html::Source source_of(const std::string& command, const Arguments& arguments) {
   const std::set<std::string> incidental{"html", "json",  "history", "series",
                                          "jobs", "slurm", "sbatch",  "tasks"};
   std::string line = "brokersim " + command;
-  for (const std::string& file : arguments.operands)
-    line += " " + shell_word(file.starts_with('-') ? "./" + file : file);
+  for (const std::string& file : arguments.operands) line += " " + shell_word(as_operand(file));
   for (const auto& [flag, values] : arguments.flags) {
     if (incidental.contains(flag)) continue;
     for (const std::string& value : values) {

@@ -67,7 +67,7 @@ Command run_command() {
           {variant_flag(),
            set_flag(),
            seed_flag(),
-           {"json", "FILE", "write the results as JSON; - is standard output"},
+           json_flag(),
            html_flag(),
            {"history", "FILE", "write every event as CSV"},
            {"series", "FILE", "write rates, depths and utilisation over time as CSV"}},

@@ -62,18 +62,10 @@ void prepare_folder(const fs::path& runs, const fs::path& table, const Arguments
   }
 }
 
-OnCount shown_on(ProgressBar& bar, std::string_view what) {
-  return [&bar, what](std::size_t done, std::size_t count) {
-    if (!bar.is_due()) return;
-    bar.draw(static_cast<double>(done) / static_cast<double>(count),
-             fmt::format("{} of {} {}", done, count, what));
-  };
-}
-
 /// The words that name the same runs to another process.
 std::vector<std::string> words_of(const Arguments& arguments) {
   const std::string& file = arguments.operands[0];
-  std::vector<std::string> words{"sweep", file.starts_with('-') ? "./" + file : file};
+  std::vector<std::string> words{"sweep", as_operand(file)};
   for (const std::string flag : {"vary", "variant", "set", "seed", "replications", "out"}) {
     for (const std::string& value : arguments.all(flag)) {
       if (!value.empty()) words.push_back("--" + flag + "=" + value);
@@ -91,7 +83,7 @@ void run_on_slurm(const Sweep& sweep, const std::vector<std::size_t>& runs, JobA
     if (!std::exchange(is_announced, true))
       std::cerr << fmt::format("Waiting for Slurm job {0}. It outlives this command; scancel {0} stops it.\n",
                                id);
-    if (bar.is_due()) shown_on(bar, "runs")(sweep.count_stored(runs), runs.size());
+    if (bar.is_due()) bar.counting("runs")(sweep.count_stored(runs), runs.size());
   });
   bar.clear();
   if (sweep.count_stored(runs) == runs.size()) return;
@@ -128,7 +120,7 @@ Exit run_sweep(const Arguments& arguments) {
 
   std::optional<ProgressBar> bar;
   const Sweep sweep({file, shared, grid, replications, arguments.jobs()}, store,
-                    shown_on(bar.emplace(), "points checked"));
+                    bar.emplace().counting("points checked"));
   bar.reset();
   prepare_folder(store.folder(), table, arguments);
   Outputs outputs(arguments, {"json", "html"}, sweep.other_files());
@@ -140,7 +132,7 @@ Exit run_sweep(const Arguments& arguments) {
   if (arguments.has("slurm")) {
     run_on_slurm(sweep, pending, {words_of(arguments), tasks, arguments.all("sbatch"), store.folder()});
   } else {
-    sweep.run(pending, shown_on(bar.emplace(), "runs"));
+    sweep.run(pending, bar.emplace().counting("runs"));
     bar.reset();
   }
 

@@ -70,8 +70,7 @@ class Suite {
         count, arguments_.jobs(), [&](std::size_t run) { return judge(run / seeds_, run % seeds_); },
         [&](std::size_t run, const ChildResult& result) {
           note(run / seeds_, run % seeds_, result);
-          bar.draw(static_cast<double>(++done) / static_cast<double>(count),
-                   fmt::format("{} of {} runs", done, count));
+          bar.counting("runs")(++done, count);
           return true;
         });
     for (std::size_t i = 0; i < cases_.size(); ++i) {

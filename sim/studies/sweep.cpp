@@ -28,7 +28,7 @@ Identity unpack(const std::string& text) {
 
 }  // namespace
 
-Sweep::Sweep(Plan plan, RunStore store, const OnCount& on_checked)
+Sweep::Sweep(Plan plan, RunStore store, const StudyProgress& on_checked)
     : plan_(std::move(plan)), store_(std::move(store)), identities_(plan_.grid.points()) {
   std::map<std::size_t, ChildResult> bad;
   std::size_t checked = 0;
@@ -86,7 +86,7 @@ std::size_t Sweep::count_stored(std::span<const std::size_t> runs) const {
       std::ranges::count_if(runs, [&](std::size_t run) { return stored.contains(key_of(run)); }));
 }
 
-void Sweep::run(std::span<const std::size_t> runs, const OnCount& on_done) const {
+void Sweep::run(std::span<const std::size_t> runs, const StudyProgress& on_done) const {
   std::size_t done = 0;
   run_in_children(
       runs.size(), plan_.jobs,

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "sim/studies/contender.hpp"
 #include "sim/studies/sweep_grid.hpp"
 #include "sim/studies/sweep_store.hpp"
 
 namespace brokersim {
-
-/// Hears how many pieces of work are done, and of how many.
-using OnCount = std::function<void(std::size_t done, std::size_t count)>;
 
 /// Run `n` belongs to shard `n % count + 1`.
 struct Shard {
@@ -35,7 +32,7 @@ class Sweep {
   };
 
   /// Checks every point, and throws BadInput for the first that is bad. It writes nothing.
-  Sweep(Plan plan, RunStore store, const OnCount& on_checked);
+  Sweep(Plan plan, RunStore store, const StudyProgress& on_checked);
 
   /// What its points read, beside the scenario's own file.
   [[nodiscard]] std::vector<std::string> other_files() const;
@@ -46,7 +43,7 @@ class Sweep {
   [[nodiscard]] std::size_t count_stored(std::span<const std::size_t> runs) const;
 
   /// Gives each a process, and stores how it ended.
-  void run(std::span<const std::size_t> runs, const OnCount& on_done) const;
+  void run(std::span<const std::size_t> runs, const StudyProgress& on_done) const;
   /// What the store has of each. One that it lacks has an error.
   [[nodiscard]] std::vector<SweepRun> gather(std::span<const std::size_t> runs) const;
 
