@@ -29,7 +29,9 @@ struct Action {
 /// rare alarms in a heap of their own.
 class Calendar {
  public:
-  Calendar(const Time& now, Duration usual_delay) : now_(now), usual_delay_(usual_delay) {}
+  Calendar(const Time& now, Duration usual_delay) : now_(now), usual_delay_(usual_delay) {
+    first_sorted_ = sorted_.data();
+  }
   Calendar(const Calendar&) = delete;
 
   [[nodiscard]] Time now() const { return now_; }
@@ -116,7 +118,7 @@ class Calendar {
   bool has_usual_next_ = false;
   bool has_other_next_ = false;
   Fifo<Entry> usual_;
-  Entry* first_sorted_ = sorted_.data();
+  Entry* first_sorted_ = nullptr;
   Entry first_other_;  ///< of the four places
   Place first_place_ = Place::others;
   Fifo<Entry> instant_, rising_;
