@@ -18,13 +18,17 @@ std::string winners_text(const std::vector<std::string>& winners) {
   return (winners.size() > 1 ? "tie of " : "") + absl::StrJoin(winners, ", ");
 }
 
+bool can_win(const CapacityStudy& study, const VariantCapacity& variant) {
+  const auto completes = [](const VariantCapacity& one) { return !one.load.completes_nothing; };
+  return completes(variant) || std::ranges::none_of(study.variants, completes);
+}
+
 std::string verdict_of(const CapacityStudy& study) {
   const std::vector<std::string> winners = study.winners();
-  if (winners.empty()) return "No variant completes a message.";
   if (winners.size() > 1) return absl::StrJoin(winners, " and ") + " tie, within the search's 2%.";
   std::vector<double> rates;
   for (const VariantCapacity& variant : study.variants) {
-    if (!variant.load.completes_nothing) rates.push_back(variant.load.rate.value_or(HUGE_VAL));
+    if (can_win(study, variant)) rates.push_back(variant.load.rate.value_or(HUGE_VAL));
   }
   if (rates.size() == 1) return "Only " + winners.front() + " completes any message.";
   std::ranges::sort(rates, std::greater());
@@ -78,7 +82,7 @@ std::vector<std::string> CapacityStudy::winners() const {
 std::vector<std::string> CapacityStudy::winners(const CostChange& change) const {
   double best = 0;
   const auto rate_of = [&](std::size_t i) {
-    return variants[i].load.completes_nothing ? -1 : change.rates[i].value_or(HUGE_VAL);
+    return can_win(*this, variants[i]) ? change.rates[i].value_or(HUGE_VAL) : -1;
   };
   for (std::size_t i = 0; i < variants.size(); ++i) best = std::max(best, rate_of(i));
   std::vector<std::string> found;

@@ -46,7 +46,7 @@ struct SustainableLoad {
   Bottleneck bottleneck;              ///< what gives way just above it
   std::optional<double> utilisation;  ///< of the units or credits, at that rate
   std::optional<double> monthly_cost;
-  bool completes_nothing = false;  ///< although it has consumers
+  bool completes_nothing = false;
   std::vector<std::string> notes;  ///< whole sentences
 };
 
@@ -71,7 +71,7 @@ struct CapacityStudy {
   std::optional<std::vector<CostChange>> sensitivity;  ///< if it was asked for
 
   /// The variants within 2% of the highest rate, which the search cannot tell apart. One that completes
-  /// nothing cannot win.
+  /// nothing loses to any that does.
   [[nodiscard]] std::vector<std::string> winners() const;
   [[nodiscard]] std::vector<std::string> winners(const CostChange& change) const;
 };

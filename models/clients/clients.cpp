@@ -95,14 +95,14 @@ void Clients::on_producer_stopped() {
   if (--running_producers_ == 0) stopped_at_ = world_.service.now();
 }
 
-double Clients::waits_under_way() const {
-  double sum = 0;
+std::map<EntityId, Waits> Clients::waits() const {
+  std::map<EntityId, Waits> all;
   for (const auto& group : groups) {
     for (const auto& processor : group->processors) {
-      for (const auto& receiver : processor->receivers) sum += receiver->waits_under_way();
+      for (const auto& receiver : processor->receivers) receiver->add_waits(all[group->entity]);
     }
   }
-  return sum;
+  return all;
 }
 
 bool Clients::has_work() {

@@ -25,8 +25,7 @@ class Clients final : public Observer {
   [[nodiscard]] Time producers_stopped_at() const { return stopped_at_; }
   /// Whether a request or a handler is under way, or a consumer has something left to do.
   bool has_work();
-  /// See `Receiver::waits_under_way`.
-  [[nodiscard]] double waits_under_way() const;
+  [[nodiscard]] std::map<EntityId, Waits> waits() const;
 
   /// Passes events on to the stores of deferred messages.
   void record(const Event& event) override;

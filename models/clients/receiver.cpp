@@ -201,17 +201,16 @@ void Receiver::on_wait_over() {
   }
 }
 
-double Receiver::waits_under_way() const {
-  if (!processor.is_receiving() || !wait_over_.is_set()) return 0;
-  const auto share_left = [&](Duration timeout) {
-    return seconds(wait_over_.due() - service_.now()) / seconds(timeout);
+void Receiver::add_waits(Waits& waits) const {
+  if (!processor.is_receiving() || !wait_over_.is_set()) return;
+  const Duration timeout = state_ == State::accepting ? spec_.retry.try_timeout : group_.receive_timeout;
+  const auto add = [&](Time since) {
+    waits.passed += std::max(0.0, seconds(service_.now() - since) / seconds(timeout));
+    waits.timeouts_a_second += 1 / seconds(timeout);
   };
-  if (state_ == State::accepting) return 1 - share_left(spec_.retry.try_timeout);
-  if (state_ != State::open) return 0;
-  if (group_.takes_sessions) return busy_ == 0 ? std::max(0.0, 1 - share_left(group_.receive_timeout)) : 0;
-  double waited = 0;
-  for (std::size_t call = 0; call < waits_.size(); ++call) waited += seconds(service_.now() - waits_[call]);
-  return waited / seconds(group_.receive_timeout);
+  if (timeout == 0s || (state_ != State::open && state_ != State::accepting)) return;
+  if (group_.takes_sessions && busy_ == 0) add(wait_over_.due() - timeout);
+  for (std::size_t call = 0; call < waits_.size(); ++call) add(waits_[call]);
 }
 
 void Receiver::lose_link(LinkLoss loss, bool dies) {

@@ -7,6 +7,12 @@
 
 namespace brokersim {
 
+/// Receives that are waiting.
+struct Waits {
+  double passed = 0;             ///< the sum of the shares of their timeouts
+  double timeouts_a_second = 0;  ///< if no message ever came
+};
+
 /// A processor's link to its entity, or one of its session slots: it asks for messages, buffers them
 /// (CLI-7) and hands them to its workers. The session's part is in receiver_sessions.cpp.
 class Receiver final : public Link {
@@ -20,8 +26,7 @@ class Receiver final : public Link {
   void pump();
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] bool has_work() const;
-  /// Its receives that are waiting, each as the share of its timeout that has passed.
-  [[nodiscard]] double waits_under_way() const;
+  void add_waits(Waits& waits) const;
   [[nodiscard]] std::int64_t buffered() const { return std::ssize(incoming_) + std::ssize(buffer_); }
 
   void on_idle(Worker& worker);

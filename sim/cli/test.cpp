@@ -62,6 +62,21 @@ class Suite {
     }
   }
 
+  /// What its scenarios read, beside their own files.
+  [[nodiscard]] std::vector<std::string> other_files() const {
+    std::vector<std::string> files;
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      LoadOptions options = options_;
+      options.variant = reports[i].variant;
+      try {
+        if (cases_[i].file)
+          std::ranges::move(cases_[i].file->load(options).other_files, std::back_inserter(files));
+      } catch (const BadInput&) {  // its run reports it
+      }
+    }
+    return files;
+  }
+
   void run() {
     ProgressBar bar;
     std::size_t done = 0;
@@ -180,8 +195,10 @@ void print(Terminal terminal, const std::vector<TestReport>& reports) {
 }
 
 Exit test(const Arguments& arguments) {
-  Outputs outputs(arguments, {"junit"});
   Suite suite(arguments);
+  std::error_code unused;
+  const bool replaces_a_file = fs::is_regular_file(arguments.text("junit").value_or(""), unused);
+  Outputs outputs(arguments, {"junit"}, replaces_a_file ? suite.other_files() : std::vector<std::string>());
   suite.run();
   suite.require_tests();
   if (std::ostream* out = outputs.find("junit")) write_junit(*out, suite.reports);

@@ -39,6 +39,17 @@ Problem with_row(const BadMessage& error, const Scenario& scenario) {
   return problem;
 }
 
+/// A message ends the oldest wait (LOCK-2), so each delivery takes the place of one timeout.
+double waits_under_way(const std::map<EntityId, Waits>& by_entity, const Results& results) {
+  double sum = 0;
+  for (const auto& [entity, waits] : by_entity) {
+    const double timeouts = waits.timeouts_a_second * seconds(results.simulated_time);
+    const auto deliveries = static_cast<double>((*results[entity].tally)[Count::deliveries]);
+    if (deliveries < timeouts) sum += waits.passed * (1 - deliveries / timeouts);
+  }
+  return sum;
+}
+
 }  // namespace
 
 class Simulation::Parts {
@@ -83,7 +94,7 @@ class Simulation::Parts {
       throw BadInput({with_row(error, scenario_)});
     }
     Results results = analysis_.finish(is_unfinished_);
-    results.waits_under_way = clients_->waits_under_way();
+    results.waits_under_way = waits_under_way(clients_->waits(), results);
     history.unsubscribe_all();
     return results;
   }

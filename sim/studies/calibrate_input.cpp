@@ -72,7 +72,7 @@ class LoadReader {
       for (const std::string_view known : absent) {
         if (!has_word_of(name, known)) continue;
         refuse(fmt::format("the column '{}' is unknown, and may mean {}", name, known),
-               fmt::format("name it {}, or remove it", known));
+               fmt::format("if it does, name it {}; otherwise remove it", known));
       }
     }
     return unused;
@@ -95,11 +95,12 @@ class LoadReader {
     if (cell.empty() && !usual) refuse(fmt::format("this row has no {}", name), remedy);
     if (cell.empty()) return *usual;
     const std::size_t column = table_.find(name).value_or(0);
-    if (double share = 0;
-        name == "cpu_percent" && cell.ends_with('%') &&
-        absl::SimpleAtod(absl::StrReplaceAll(std::string(cell), {{"%", ""}, {",", "."}}), &share) &&
-        share >= least && share <= most)
+    if (double share = 0; name == "cpu_percent") {  // with its sign or without
+      if (!absl::SimpleAtod(absl::StrReplaceAll(std::string(cell), {{"%", ""}, {",", "."}}), &share) ||
+          !(share >= least && share <= most))
+        refuse(fmt::format("'{}' will not do for {}", cell, name), remedy);
       return share;
+    }
     if (types_[column].type > CellType::decimal_comma)
       throw BadInput({why_text(std::string(name), types_[column])});
     // Rates run to thousands, and a misread mark would scale every cost.

@@ -9,8 +9,9 @@ namespace brokersim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bottleneck, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SustainableLoad, rate, bottleneck, utilisation, monthly_cost,
                                    completes_nothing, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Filling, pile, owner, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, overload, refusal, load, arrivals, utilisation, rotation_seconds,
-                                   unread, filled, seconds_to_fill, completed, dead_lettered, unrouted,
-                                   events, stored_bytes, billed_operations, drain_seconds)
+                                   filling, completed, dead_lettered, unrouted, events, stored_bytes,
+                                   billed_operations, drain_seconds)
 
 }  // namespace brokersim

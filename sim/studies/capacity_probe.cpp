@@ -1,7 +1,6 @@
 #include "sim/studies/capacity_probe.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -30,7 +29,6 @@ struct Demand final : Observer {
   double stored_bytes = 0;
   std::vector<double> work;  ///< by entity
   double all_work = 0;
-  std::set<EntityId> with_time_to_live;
   bool is_throttled = false;
   Error error = Error::none;  ///< of the first send that was refused
   EntityId refused_at = EntityId::none;
@@ -38,8 +36,6 @@ struct Demand final : Observer {
   void record(const Event& event) override {
     events += event.kind != EventKind::entity_created && event.kind != EventKind::rule_added ? 1 : 0;
     if (event.kind == EventKind::enqueued) stored_bytes += static_cast<double>(event.message->size.count);
-    if (event.kind == EventKind::enqueued && event.message->time_to_live != forever)
-      with_time_to_live.insert(event.entity);
     if (event.kind == EventKind::worked) add_work(event.entity, static_cast<double>(event.amount));
     if (event.kind == EventKind::send_failed) refuse(event.error, event.entity);
     if (event.kind != EventKind::throttled) return;
@@ -111,54 +107,16 @@ Bottleneck refusal_of(const Demand& demand, const RunOutcome& outcome, const Res
   return {Limit::refusal, fmt::format("sends to {} fail with {}", path, name_of(demand.error))};
 }
 
-/// What nothing reads only grows, so a short probe tells when its quota would be full.
-void find_first_to_fill(const Scenario& scenario, const Results& results, const Demand& demand,
-                        Probe& probe) {
-  std::set<std::string> drained;
-  for (const ConsumerSpec& consumer : scenario.consumers)
-    drained.insert(consumer.sources.begin(), consumer.sources.end());
-  for (const EntityDescription& entity : scenario.entities) {
-    if (entity.options.auto_delete_on_idle != forever) drained.insert(entity.path());
-  }
-  struct Pile {
-    Bytes size;
-    const EntityResults* largest = nullptr;
-  };
-  std::map<EntityId, Pile> piles;  // by queue or topic
-  for (std::uint32_t id = 0; id < results.entities.size(); ++id) {
-    const EntityResults& entity = results.entities[id];
-    const auto& [facts, tally] = entity;
-    const bool expires = scenario.service_bus.assumptions.expiry == Expiry::eager &&
-                         facts.role != Role::dead_letter_queue &&
-                         demand.with_time_to_live.contains(EntityId{id});  // TTL-5, DLQ-2
-    if (tally->stock[MessageState::active] == 0 || expires || drained.contains(facts.path) ||
-        facts.forward_to != EntityId::none || facts.role == Role::transfer_queue)
-      continue;
-    EntityId top{id};
-    while (results[top].facts.parent != EntityId::none) top = results[top].facts.parent;
-    Pile& pile = piles[top];
-    pile.size += tally->stored;
-    if (pile.largest == nullptr || tally->stored > pile.largest->tally->stored) pile.largest = &entity;
-  }
-  for (const auto& [top, pile] : piles) {
-    const double to_fill = seconds(*scenario.duration) *
-                           static_cast<double>(results[top].facts.max_size.count) /
-                           static_cast<double>(pile.size.count);
-    if (pile.size == Bytes{} || (!probe.unread.empty() && to_fill >= probe.seconds_to_fill)) continue;
-    probe.unread = pile.largest->facts.path;
-    probe.filled = results[top].facts.path;
-    probe.seconds_to_fill = to_fill;
-  }
-}
-
 Probe probe_here(const Scenario& scenario, double rate) {
   const Duration duration = *scenario.duration;
   Run run(scenario);
   Demand demand;
   Backlogs backlogs(scenario, run.history());
+  Piles piles(scenario);
   const PlatformMeter meter(Time(duration / 3), Time(duration));
   run.history().subscribe(demand);
   run.history().subscribe(backlogs);
+  run.history().subscribe(piles);
   const RunOutcome outcome = run.finish().require_balance();
 
   const Totals totals = totals_of(outcome.results);
@@ -194,7 +152,7 @@ Probe probe_here(const Scenario& scenario, double rate) {
     probe.load = 1 / std::max(1 - growth->share, 0.01);
   }
   probe.rotation_seconds = backlogs.rotation_seconds();
-  find_first_to_fill(scenario, outcome.results, demand, probe);
+  probe.filling = piles.first_to_fill(outcome.results);
   return probe;
 }
 

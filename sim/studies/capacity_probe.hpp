@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/studies/capacity_study.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/studies/capacity_piles.hpp"
 
 namespace brokersim {
 
@@ -13,9 +13,7 @@ struct Probe {
   double arrivals = 0;          ///< in a third of the run, at the backlog that is the overload
   double utilisation = 0;       ///< of the units or credits
   double rotation_seconds = 0;  ///< after which a session that has to wait for a slot has its turn again
-  std::string unread;           ///< the entity that nothing reads whose backlog fills a quota first
-  std::string filled;           ///< the queue or topic that has that quota
-  double seconds_to_fill = 0;
+  Filling filling;
   // For each message created:
   double completed = 0;
   double dead_lettered = 0;

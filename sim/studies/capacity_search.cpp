@@ -73,9 +73,9 @@ class CapacitySearch {
     if (bracket.held) bracket = allow_for_bursts(bracket);
     const auto& [held, failed] = bracket;
     if (held) note_fates(held->probe);
-    const bool completes_nothing =
-        held && held->probe.completed == 0 && !workload_.scenario().consumers.empty();
-    if (completes_nothing) notes_.emplace_back("Its consumers complete no message.");
+    const bool completes_nothing = held && held->probe.completed == 0;
+    if (completes_nothing && !workload_.scenario().consumers.empty())
+      notes_.emplace_back("Its consumers complete no message.");
     SustainableLoad load{.completes_nothing = completes_nothing, .notes = notes_};
     if (!failed) {
       load.bottleneck.text =
@@ -101,9 +101,9 @@ class CapacitySearch {
          {std::pair(seen.unrouted, "unrouted"), std::pair(seen.dead_lettered, "dead-lettered")}) {
       if (each >= 0.01) notes_.push_back(fmt::format("For 100 messages, {:.0f} are {}.", 100 * each, fate));
     }
-    if (rotation_seconds_ > 0) {
+    if (rotation_seconds_ > 0 && seen.rotation_seconds > 0) {
       notes_.push_back(fmt::format("Sessions outnumber the slots, and wait about {} for their turn.",
-                                   approximately(from_seconds(rotation_seconds_))));
+                                   approximately(from_seconds(seen.rotation_seconds))));
     }
   }
 
@@ -136,6 +136,16 @@ class CapacitySearch {
     });
   }
 
+  [[nodiscard]] double probed_seconds(const Trial& trial) const {
+    return seconds(length_of(trial.rate, usual(), settling_seconds(), most_events));
+  }
+  [[nodiscard]] bool outlasts_probe(const Trial& trial) const {
+    return 5 * trial.probe.rotation_seconds > probed_seconds(trial);
+  }
+  [[nodiscard]] bool can_lengthen(const Trial& trial) const {
+    return seconds(length_of(trial.rate, usual(), HUGE_VAL, most_events)) > 1.1 * probed_seconds(trial);
+  }
+
   Bracket find_steady_limit() {
     if (pilot_.refusal.kind == Limit::refusal) {
       const Probe slow = probe(workload_.smooth(0.01, from_seconds(100 * fewest_messages)), 0.01);
@@ -145,13 +155,16 @@ class CapacitySearch {
     Bracket bracket = search_smoothly(workload_.rate() * aim, 1);
     if (!bracket.held || !bracket.failed) return bracket;
 
-    // While sessions wait for their first turn, their backlog only seems to grow.
-    if (const double rotation = bracket.failed->probe.rotation_seconds;
-        6 * rotation > std::max(settling_seconds(), usual() / bracket.failed->rate)) {
-      rotation_seconds_ = rotation;
+    // While sessions wait for their first turn, their backlog only seems to grow. Turns may lengthen with the
+    // load.
+    for (double margin = 1; outlasts_probe(*bracket.failed) && can_lengthen(*bracket.failed); margin *= 4) {
+      rotation_seconds_ = margin * bracket.failed->probe.rotation_seconds;
       bracket = search_smoothly(bracket.held->rate, 1);
       if (!bracket.held || !bracket.failed) return bracket;
     }
+    if (outlasts_probe(*bracket.failed))
+      notes_.emplace_back(
+          "The probes were short for the sessions' turns, so a higher rate may hold, with long waits.");
 
     // A bottleneck that sees a small part of the traffic needs longer probes.
     if (const double arrivals = bracket.failed->probe.arrivals; arrivals > 0 && arrivals < enough_arrivals) {
@@ -164,7 +177,7 @@ class CapacitySearch {
           fmt::format("The probes brought few messages to the bottleneck, so the rate may be off by {:.0f}%.",
                       std::min(100.0, 1 + 100 / std::sqrt(arrivals))));
     }
-    if (settling_seconds() * bracket.held->rate > affordable(most_events))
+    if (rotation_seconds_ == 0 && settling_seconds() * bracket.held->rate > affordable(most_events))
       notes_.emplace_back("The probes were short for the scenario's delays or recurring events.");
     return bracket;
   }
@@ -183,17 +196,21 @@ class CapacitySearch {
     const Bracket bursty = search(steady.held->rate, steady.held->rate, [&](double rate) {
       Probe seen = probe(workload_.bursty(rate, length(rate)), rate);
       seen.load = 0;
-      if (seen.refusal.kind == Limit::none && !seen.unread.empty() && seen.seconds_to_fill < wanted)
-        return Trial{rate, seen, {Limit::quota, "the size quota of " + seen.filled}};
+      const Filling& filling = seen.filling;
+      if (seen.refusal.kind == Limit::none && !filling.pile.empty() && length(rate) < workload_.length() &&
+          filling.seconds < seconds(workload_.length()))
+        return Trial{rate, seen, {Limit::quota, "the size quota of " + filling.owner}};
       return Trial{rate, seen, seen.refusal};
     });
     if (!bursty.held) return bursty;
-    if (const Probe& seen = bursty.held->probe; !seen.unread.empty()) {
-      notes_.push_back(fmt::format("Nothing reads {}, so at this rate {} is full after {}.", seen.unread,
-                                   seen.filled, approximately(from_seconds(seen.seconds_to_fill))));
+    const Filling& filling = bursty.held->probe.filling;
+    if (!filling.pile.empty()) {
+      notes_.push_back(fmt::format("Messages pile up in {}, so at this rate {} is full after {}.",
+                                   filling.pile, filling.owner,
+                                   approximately(from_seconds(filling.seconds))));
     }
     if (!bursty.failed) return steady;
-    if (bursty.failed->failure.kind != Limit::quota || bursty.held->probe.unread.empty()) {
+    if (bursty.failed->failure.kind != Limit::quota || filling.pile.empty()) {
       notes_.push_back(fmt::format("This is judged over {} of the scenario's own arrivals.",
                                    approximately(length(bursty.held->rate))));
     }

@@ -65,14 +65,16 @@ Json Scope::parameter(const Call& call) {
           {argument.where, "the parameter " + quote(name) + " is in a key vault", "give its value instead"});
     }
     const Json& value = argument.find("value") != nullptr ? argument["value"] : argument;
-    if (const Json& allowed = (*declaration)["allowedValues"]; !is_among(value, allowed)) {
-      throw BadInput(value.where.line > 0 ? value.where : declaration->where,
-                     fmt::format("the parameter {} may not be {}", quote(name), value.describe()),
+    const auto checked = [&](const Json& given, const Location& where) {
+      const Json& allowed = (*declaration)["allowedValues"];
+      if (is_among(given, allowed)) return given.with_key(name);
+      throw BadInput(where.line > 0 ? where : declaration->where,
+                     fmt::format("the parameter {} may not be {}", quote(name), given.describe()),
                      "give one of " + allowed.dump());
-    }
-    if (!value.is_null()) return value.with_key(name);
+    };
+    if (!value.is_null()) return checked(value, value.where);
     if (const Json* fallback = declaration->find("defaultValue"))
-      return evaluate(*fallback, nullptr).with_key(name);
+      return checked(evaluate(*fallback, nullptr), fallback->where);
     const std::string& type = (*declaration)["$ref"].text;
     const bool is_nullable =
         (*declaration)["nullable"].text == "true" ||

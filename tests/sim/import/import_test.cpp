@@ -233,6 +233,10 @@ TEST(Import, AParameterMustHaveAnAllowedValue) {
   };
   EXPECT_EQ(loaded(with("prod")).entities.at(0).name, "prod");
   expect_refusal(with("production"), "p.json:1: the parameter 'env' may not be 'production'");
+  expect_refusal(
+      import_text(arm(resource("/queues", "[concat('n/', parameters('env'))]"),
+                      R"("parameters": {"env": {"defaultValue": "test", "allowedValues": ["dev"]}}, )")),
+      "may not be 'test'");
 }
 
 TEST(Import, OtherFilesAreRefusedWithTheirCause) {

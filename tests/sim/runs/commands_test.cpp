@@ -105,6 +105,7 @@ TEST(Run, NoResultReplacesAFileThatIsRead) {
         {"compare", "--html", "b.YML", "a.yaml"},
         {"run", "a.yaml", "--history", "./t.csv"},
         {"run", "a.yaml", "--json", "base.json"},
+        {"test", "a.yaml", "--junit", "t.csv"},
         {"compare", "a.yaml", "--json", "t.csv"},
         {"capacity", "a.yaml", "--json", "base.json"},
         {"sweep", "a.yaml", "--out", "out", "--json", "t.csv"},

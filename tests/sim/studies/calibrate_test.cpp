@@ -145,6 +145,7 @@ TEST(Calibrate, BadRowsAreRefusedWithTheirCause) {
       {header + ",Size (KB)\n1,queue,,5,5,10", "may mean size"},
       {header + ",CPU\n1,queue,,5,5,50", "may mean cpu_percent"},
       {header + ",sessions\n1,queue,,5,5,50", "may mean sessions_per_second"},
+      {header + ",cpu_percent\n1,queue,,5,5,80%\n1,queue,,5,5,70\n1,queue,,5,5,120%", "m.csv:4: '120%'"},
       {too_many, "limit of 1000"}};
   for (const auto& [csv, message] : cases) {
     const ProgramResult result = printed(csv + "\n");

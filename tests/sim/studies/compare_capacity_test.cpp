@@ -138,7 +138,36 @@ TEST(Capacity, SeesAnUnreadSubscriptionFillItsTopicAfterTheProbeHasEnded) {
   expect_limit(yaml, 1024 * 1024 / 2.0 / 3600, "quota", "of t");
   const Json brief = json_of("capacity", yaml, {"--set", "duration=1m"})["variants"]["default"];
   EXPECT_EQ(brief["limit"], "consumers");
-  EXPECT_THAT(brief["notes"].dump(), HasSubstr("Nothing reads t/unread, so at this rate t is full after 8."));
+  EXPECT_THAT(brief["notes"].dump(), HasSubstr("pile up in t/unread, so at this rate t is full after 8."));
+}
+
+/// A day of up to 100 messages a second, of which a probe sees an hour or so.
+std::string long_day(const std::string& rest) {
+  return "duration: 1d\nlatency: 5ms\nproducers: {p: {to: t, rate: 50/s, arrivals: even, max_in_flight: 1, "
+         "size: 4KB}}\n" +
+         rest;
+}
+
+TEST(Capacity, CarriesForwardOnlyThePilesThatGoOnGrowing) {
+  const double fills_in_a_day = 1024 * 1024 / 4.0 / 86400;
+  const std::string eager = "assumptions: {expiry: eager}\n";
+  for (const std::string& lasting :
+       {eager + "queues: {t: {max_size: 5GB, default_message_time_to_live: 14d}}",
+        std::string("queues: {t: {max_size: 5GB, auto_delete_on_idle: 1h}}"),
+        std::string("queues: {t: {max_size: 5GB}}\nconsumers: {c: {from: t, max_concurrent_calls: 4, "
+                    "handler: {do: defer}}}")}) {
+    expect_limit(long_day(lasting), 5 * fills_in_a_day, "quota", "of t");
+  }
+  for (const std::string& passing :
+       {eager + "queues: {t: {max_size: 5GB, default_message_time_to_live: 2h}}",
+        std::string("topics: {t: {max_size: 5GB, subscriptions: {s: {auto_delete_on_idle: 2h}}}}"),
+        std::string("topics: {t: {max_size: 5GB, subscriptions: {s: {}}}}\ntimeline: [{at: 1h, every: 1h, "
+                    "do: delete, entity: t/s}, "
+                    "{at: 61m, every: 1h, do: create, subscription: t/s}]"),
+        std::string("queues: {t: {}}\nconsumers: {c: {from: t, max_concurrent_calls: 4, handler: "
+                    "[{when: sim.number <= 20000, do: dead_letter}]}}")}) {
+    expect_limit(long_day(passing), 100, "producer", "p");
+  }
 }
 
 TEST(Capacity, WaitsForSessionsToTakeTheirTurns) {
@@ -158,7 +187,7 @@ TEST(Capacity, AVariantThatCompletesNothingCannotWin) {
   const Json found = json_of("capacity", R"(
 namespace: {tier: standard}
 duration: 2s
-variants: {good: {}, slip: {producers.p.properties.kind: Order}, no-id: {topics.t.subscriptions.s.requires_session: true}}
+variants: {good: {}, slip: {producers.p.properties.kind: Order}, unread: {consumers: {}}, no-id: {topics.t.subscriptions.s.requires_session: true}}
 topics: {t: {subscriptions: {s: {rules: {r: "kind = 'order'"}}}}}
 producers: {p: {to: t, rate: 5/s, arrivals: even, properties: {kind: order}}}
 consumers: {c: {from: t/s, processing: 100ms}}
@@ -260,6 +289,13 @@ consumers: {a: {from: plain, max_concurrent_calls: 100}, b: {from: convoys, max_
     const double millions = (100 + 20 + 1 / minutes) * 730 * 60 / 1e6;  // the waits, and the one send
     EXPECT_NEAR(found[name]["metrics"]["monthly_cost"].get<double>(), millions * 0.8, 0.001) << name;
   }
+}
+
+TEST(Compare, BILL_5_WaitsThatMessagesAlwaysEndCostNothing) {
+  // Each of 512 calls gets a message after 51 s, within its timeout.
+  const Json found = json_of("compare", queue("rate: 10/s, arrivals: even", "max_concurrent_calls: 512",
+                                              "namespace: {tier: basic}\n"))["variants"]["default"];
+  EXPECT_NEAR(found["metrics"]["monthly_cost"].get<double>(), 30 * 730 * 3600 / 1e6 * 0.05, 1e-6);
 }
 
 TEST(Compare, BILL_6_BILL_7_PriceAMonthOfTheLoad) {
