@@ -179,7 +179,7 @@ void Analysis::Checkers::completed(const Event& event, Tally& tally) {
 }
 
 void Analysis::Checkers::handler_ended(const Event& event) {
-  const bool succeeded = event.outcome == Outcome::complete || event.outcome == Outcome::send;
+  const bool succeeded = is_success(event.outcome);
   ordering_.handler_ended(event, succeeded);
   watch_.handler_ended(event, succeeded);
   Tally& tally = tallies_[event.entity];

@@ -27,8 +27,6 @@ struct Turn {
   Outcome outcome = Outcome::complete;
 };
 
-bool is_success(Outcome outcome) { return outcome == Outcome::complete || outcome == Outcome::send; }
-
 /// Those whose handler began. If the ring has lost the start of one, it begins with what is left.
 std::vector<Turn> turns_in(const std::vector<Moment>& moments) {
   std::vector<Turn> turns;

@@ -15,8 +15,7 @@ namespace {
 constexpr std::size_t most_examples = 4;
 
 bool is_success(const Event& event) {
-  return event.kind == EventKind::handler_ended &&
-         (event.outcome == Outcome::complete || event.outcome == Outcome::send);
+  return event.kind == EventKind::handler_ended && is_success(event.outcome);
 }
 
 /// A category has many messages, so their ordinary steps go without saying.

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "models/broker/paths.hpp"
+
 namespace brokersim {
 
 Clients::Clients(World& world, std::span<const ProducerSpec> producer_specs,
@@ -57,15 +59,15 @@ void Clients::connect_deferrals(std::span<const EntityDescription> entities) {
     link(entity.topic, path);
     link(path, entity.options.forward_to);
     if (entity.role == Role::topic) continue;
-    link(path, path + "/$DeadLetterQueue");
-    link(path + "/$DeadLetterQueue", entity.options.forward_dead_lettered_messages_to);
+    link(path, path + std::string(dead_letter_suffix));
+    link(path + std::string(dead_letter_suffix), entity.options.forward_dead_lettered_messages_to);
   }
   for (const auto& group : groups) {
     const Entity& source = broker[group->entity];
     for (const HandlerEntry& entry : group->spec.handler) {
       for (const SendSpec& send : entry.send) {
         link(source.path, send.to);
-        if (send.transaction) link(source.top->path + "/$Transfer", send.to);
+        if (send.transaction) link(source.top->path + std::string(transfer_suffix), send.to);
       }
     }
   }

@@ -36,8 +36,7 @@ struct ConvoyProgress {
 };
 
 constexpr bool is_success(const Event& event) {
-  return event.kind == EventKind::handler_ended &&
-         (event.outcome == Outcome::complete || event.outcome == Outcome::send);
+  return event.kind == EventKind::handler_ended && is_success(event.outcome);
 }
 
 }  // namespace brokersim

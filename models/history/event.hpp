@@ -114,6 +114,10 @@ constexpr auto names(Outcome /*unused*/) {
                  "interrupted");
 }
 
+constexpr bool is_success(Outcome outcome) {
+  return outcome == Outcome::complete || outcome == Outcome::send;
+}
+
 /// A lock changes none of these: a fetched message is still deferred (DEF-4).
 enum class MessageState : std::uint8_t { active, deferred, scheduled };
 constexpr auto names(MessageState /*unused*/) { return spelled("active", "deferred", "scheduled"); }
