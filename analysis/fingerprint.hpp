@@ -12,7 +12,7 @@ namespace brokersim {
 /// A hash of a history. Each event is packed into a few words, and these are hashed a block at a time.
 class Fingerprint {
  public:
-  Fingerprint() = default;
+  Fingerprint() { next_ = block_.data(); }
   Fingerprint(const Fingerprint&) = delete;
 
   /// `kind` is the event's, as a constant where it can be one.
@@ -54,7 +54,7 @@ class Fingerprint {
   void add_hash_of(std::string_view text);
   [[gnu::noinline]] void start_block();
 
-  Word* next_ = block_.data();
+  Word* next_ = nullptr;
   std::array<Word, 512> block_{};
 };
 
