@@ -51,7 +51,7 @@ class DateScanner {
     const bool year_first = type == CellType::zoned_date || type == CellType::plain_date;
     const std::chrono::sys_days day = year_first ? iso_date() : local_date(type == CellType::day_first_date);
     skip(",");
-    const Duration time = skip("Tt ") ? time_of_day() : Duration{};
+    const Duration time = skip("Tt") || skip_space() ? time_of_day() : Duration{};
     const Duration offset =
         (year_first ? type == CellType::zoned_date : !rest_.empty()) ? zone() : Duration{};
     if (!valid_ || !rest_.empty()) return std::nullopt;
@@ -63,6 +63,16 @@ class DateScanner {
     const bool found = !rest_.empty() && std::ranges::find(any_of, rest_[0]) != any_of.end();
     if (found) rest_.remove_prefix(1);
     return found;
+  }
+
+  /// Browsers and Java put a no-break space before AM and PM.
+  bool skip_space() {
+    for (const std::string_view space : {" ", "\u202F", "\u00A0"}) {
+      if (!rest_.starts_with(space)) continue;
+      rest_.remove_prefix(space.size());
+      return true;
+    }
+    return false;
   }
 
   void expect(std::string_view any_of) { valid_ = skip(any_of) && valid_; }
@@ -121,7 +131,7 @@ class DateScanner {
   }
 
   int on_24_hour_clock(int hour) {
-    skip(" ");
+    skip_space();
     const bool afternoon = skip("Pp");
     if (!afternoon && !skip("Aa")) return hour;
     expect("Mm");
@@ -130,7 +140,7 @@ class DateScanner {
   }
 
   Duration zone() {
-    skip(" ");
+    skip_space();
     if (rest_ == "Z" || rest_ == "z" || rest_ == "UTC") {
       rest_ = {};
       return {};

@@ -171,6 +171,8 @@ TEST_F(TraceFile, SettlesTheOrderOfDayAndMonth) {
   EXPECT_THAT(offsets("time\n12.4.2026\n13.4.2026\n"), ElementsAre(0h, 24h));
   EXPECT_THAT(offsets("time\n\"4/12/2026, 12:30:00.5 AM\"\n\"4/13/2026, 1:30:00.5 PM\"\n"),
               ElementsAre(0h, 37h));
+  EXPECT_THAT(offsets("time\n4/12/2026 12:30\u202FAM\n4/13/2026\u00A01:30\u00A0PM\u00A0UTC\n"),
+              ElementsAre(0h, 37h));
   expect_refusal("time\n13/04/2026\n04/14/2026\n",
                  "t.csv:3: '04/14/2026' in column 'time' has its month first");
   spec.date_order = DateOrder::day_first;
