@@ -114,6 +114,7 @@ class Rows:
     def long_runs(self) -> list[Row]:
         plain = Row("plain queue", self.work_queue(1_000_000))
         short_lived = Row("short-lived categories", self.workload("short-lived", 500_000))
+        waits = Row("waits that time out", self.workload("timed-out-waits", 200_000))
         overloaded = Row("platform, overloaded link", self.workload("overloaded-link", 50_000))
         return [
             plain,
@@ -121,6 +122,9 @@ class Rows:
             short_lived,
             Row("short-lived categories, 10x as long", self.workload("short-lived", 5_000_000),
                 ten_times_as_long(short_lived)),
+            waits,
+            Row("waits that time out, 10x as long", self.workload("timed-out-waits", 2_000_000),
+                ten_times_as_long(waits)),
             Row("60 days of one message a second", self.workload("sixty-days")),
             Row("platform", self.workload("platform", 300_000)),
             overloaded,

@@ -1,4 +1,4 @@
-# The benchmark's workloads beyond scenarios/work-queue.yaml, whose load the first seven share.
+# The benchmark's workloads beyond scenarios/work-queue.yaml, whose load the first eight share.
 params: {messages: 2000000}
 latency: 1ms
 queues: {work: {max_size: 1000GB}}
@@ -27,6 +27,8 @@ variants:
     categories.customer.pick: zipf
   short-lived:
     categories.customer: {count: null, active: 1000, length: {uniform: [2, 8]}}
+  timed-out-waits:
+    consumers.workers: {max_concurrent_calls: 40, handler: [{wait_for: sim.index = 0, timeout: 1s}]}
   fan-out:
     topics.events: {max_size: 1000GB, subscriptions: {s-$i: {for: {i: 2000}}}}
     producers.load: {to: events, categories: null, count: 10000}
