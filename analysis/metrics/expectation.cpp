@@ -15,7 +15,6 @@
 namespace brokersim {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
 constexpr std::string_view after_part = " \t\r\n(<>=!";
 constexpr std::string_view after_name = " \t\r\n(<>=!.";
 
@@ -29,11 +28,6 @@ constexpr std::array<std::pair<std::string_view, Relation>, 8> operators{{
     {">", {.greater = true}},
     {"=", {.equal = true}},
 }};
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 std::string hint(std::string_view word, std::span<const std::string_view> candidates, std::string otherwise) {
   std::string close = suggestion(word, candidates);

@@ -9,6 +9,14 @@ namespace brokersim {
 /// The form in which names that ignore case are compared (ENT-9, SEND-8).
 std::string folded(std::string_view text);
 
+/// Without the white space around it.
+inline std::string_view trimmed(std::string_view text) {
+  const auto is_space = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 /// The number of characters in UTF-8 text.
 std::size_t characters(std::string_view text);
 

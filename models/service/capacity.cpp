@@ -10,8 +10,6 @@ double cost(Duration each, std::int64_t count = 1) {
   return static_cast<double>(each.count()) * static_cast<double>(count);
 }
 
-double scale(Bytes size) { return std::max(1.0, static_cast<double>(size.count) / 1024); }
-
 }  // namespace
 
 Capacity::Capacity(const Costs& costs, Broker& broker, Calendar& calendar)
@@ -30,7 +28,7 @@ double Capacity::per_second() const {
 
 // THR-2, THR-3
 Capacity::Price Capacity::price_of_send(EntityId entity, const Message& message) {
-  const double size = scale(message.size);
+  const double size = cost_scale(message.size);
   if (!broker_[entity].root || broker_[entity].role != Role::topic)
     return {cost(costs_.queue_send) * size, 1};
   const Routing routing = broker_.preview(entity, message);
@@ -44,7 +42,7 @@ Capacity::Price Capacity::price_of(const Work& work) {
   Price price;
   switch (work.operation) {
     case Operation::transaction:
-      price.nanoseconds = cost(costs_.settle) * scale(work.size);
+      price.nanoseconds = cost(costs_.settle) * cost_scale(work.size);
       [[fallthrough]];
     case Operation::send:
       for (const Message& message : work.messages) {
@@ -56,11 +54,11 @@ Capacity::Price Capacity::price_of(const Work& work) {
     case Operation::ask:
       return {};
     case Operation::receive:
-      return {cost(costs_.receive) * scale(work.size), 1};
+      return {cost(costs_.receive) * cost_scale(work.size), 1};
     case Operation::settle:
-      return {cost(costs_.settle) * scale(work.size), 0};
+      return {cost(costs_.settle) * cost_scale(work.size), 0};
     case Operation::forward:  // THR-4: the one credit is the send's
-      return {cost(costs_.receive + costs_.settle) * scale(work.size), 0};
+      return {cost(costs_.receive + costs_.settle) * cost_scale(work.size), 0};
     case Operation::accept_session:
       return {cost(costs_.session), 0};
     case Operation::peek:

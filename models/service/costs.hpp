@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
+#include "models/base/bytes.hpp"
 #include "models/base/time.hpp"
 
 namespace brokersim {
@@ -26,5 +28,8 @@ struct Costs {
   // Basic and Standard.
   std::int64_t credits_per_second = 1000;  ///< THR-1
 };
+
+/// How many times a message pays its costs.
+constexpr double cost_scale(Bytes size) { return std::max(1.0, static_cast<double>(size.count) / 1024); }
 
 }  // namespace brokersim

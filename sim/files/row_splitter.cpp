@@ -1,6 +1,6 @@
 #include "sim/files/row_splitter.hpp"
 
-#include "sim/files/table.hpp"
+#include "models/base/text.hpp"
 
 namespace brokersim {
 

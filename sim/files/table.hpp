@@ -62,12 +62,4 @@ class Table {
   std::vector<Column> columns_;
 };
 
-/// Without the white space around it.
-inline std::string_view trimmed(std::string_view text) {
-  const auto is_space = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 }  // namespace brokersim

@@ -9,6 +9,7 @@
 #include "models/base/quantity.hpp"
 #include "models/base/text.hpp"
 #include "models/broker/options.hpp"
+#include "models/service/costs.hpp"
 #include "sim/files/column_types.hpp"
 #include "sim/studies/calibrate.hpp"
 
@@ -145,7 +146,7 @@ class LoadReader {
     const double forwarded = number("forwarded_per_second", 0);
     const bool forwards_to_topic = number("forward_subscriptions", 0) > 0;
     const Bytes size = parse_size(text("size").empty() ? "1KB" : text("size"), table_.where());
-    const double scale = std::max(1.0, static_cast<double>(size.count) / 1024);
+    const double scale = cost_scale(size);
     const double busy_units = units * number("cpu_percent", 100, 2, 100) / 100;
 
     MeasuredLoad load{

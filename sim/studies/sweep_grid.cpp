@@ -3,22 +3,20 @@
 #include <algorithm>
 #include <set>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "models/base/failure.hpp"
+#include "models/base/text.hpp"
 
 namespace brokersim {
 namespace {
 
 constexpr std::string_view variant_key = "variant";
 
-std::string trimmed(const std::string& text) { return std::string(absl::StripAsciiWhitespace(text)); }
-
 /// What `KEY=...` changes. A param has two spellings.
 std::string target_of(const std::string& setting) {
-  const std::string key = trimmed(setting.substr(0, setting.find('=')));
+  const std::string key(trimmed(setting.substr(0, setting.find('='))));
   return key == "params.variant" ? key : std::string(absl::StripPrefix(key, "params."));
 }
 
@@ -46,7 +44,7 @@ std::vector<std::string> split_values(const std::string& list, const Location& w
   }
   if (depth != 0 || quote != 0)
     throw BadInput(where, "a bracket or a quote has no partner", "add it, or put the value in double quotes");
-  std::ranges::transform(values, values.begin(), trimmed);
+  for (std::string& value : values) value = std::string(trimmed(value));
   return values;
 }
 
@@ -67,7 +65,7 @@ void check_values(const std::vector<std::string>& values, const Location& where)
 
 Axis read_axis(const std::string& word, const ScenarioFile& file) {
   const std::size_t equals = word.find('=');
-  Axis axis{trimmed(word.substr(0, equals))};
+  Axis axis{std::string(trimmed(word.substr(0, equals)))};
   const Location where("--vary " + axis.key, 0);
   if (axis.key == variant_key && equals == std::string::npos) {
     axis.values = file.variants();
