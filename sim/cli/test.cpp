@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include <absl/strings/str_split.h>
@@ -62,16 +63,17 @@ class Suite {
     }
   }
 
-  /// What its scenarios read, beside their own files.
-  [[nodiscard]] std::vector<std::string> other_files() const {
+  /// What its scenarios read, beside their own files. Unknown if one cannot be loaded.
+  [[nodiscard]] std::optional<std::vector<std::string>> other_files() const {
     std::vector<std::string> files;
     for (std::size_t i = 0; i < cases_.size(); ++i) {
+      if (!cases_[i].file) return std::nullopt;
       LoadOptions options = options_;
       options.variant = reports[i].variant;
       try {
-        if (cases_[i].file)
-          std::ranges::move(cases_[i].file->load(options).other_files, std::back_inserter(files));
-      } catch (const BadInput&) {  // its run reports it
+        std::ranges::move(cases_[i].file->load(options).other_files, std::back_inserter(files));
+      } catch (const BadInput&) {
+        return std::nullopt;
       }
     }
     return files;
@@ -194,11 +196,21 @@ void print(Terminal terminal, const std::vector<TestReport>& reports) {
                 failed > 0 ? Tone::bad : Tone::good);
 }
 
+/// The files that the report at `path` must not replace. An earlier report is none of them.
+std::vector<std::string> files_to_spare(const Suite& suite, const std::string& path) {
+  std::error_code unused;
+  if (!fs::is_regular_file(path, unused) || fs::is_empty(path, unused)) return {};
+  std::string start(256, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start.find("<testsuite") != std::string::npos) return {};
+  if (auto files = suite.other_files()) return *std::move(files);
+  throw BadInput({"--junit", 0}, path + " is no report, and may be read by the scenario that has an error",
+                 "name another file, or remove it");
+}
+
 Exit test(const Arguments& arguments) {
   Suite suite(arguments);
-  std::error_code unused;
-  const bool replaces_a_file = fs::is_regular_file(arguments.text("junit").value_or(""), unused);
-  Outputs outputs(arguments, {"junit"}, replaces_a_file ? suite.other_files() : std::vector<std::string>());
+  Outputs outputs(arguments, {"junit"}, files_to_spare(suite, arguments.text("junit").value_or("")));
   suite.run();
   suite.require_tests();
   if (std::ostream* out = outputs.find("junit")) write_junit(*out, suite.reports);

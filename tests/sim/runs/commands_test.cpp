@@ -106,6 +106,7 @@ TEST(Run, NoResultReplacesAFileThatIsRead) {
         {"run", "a.yaml", "--history", "./t.csv"},
         {"run", "a.yaml", "--json", "base.json"},
         {"test", "a.yaml", "--junit", "t.csv"},
+        {"test", "a.yaml", "--junit", "t.csv", "--set", "producers.p.to=slip"},
         {"compare", "a.yaml", "--json", "t.csv"},
         {"capacity", "a.yaml", "--json", "base.json"},
         {"sweep", "a.yaml", "--out", "out", "--json", "t.csv"},
