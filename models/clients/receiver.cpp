@@ -202,11 +202,13 @@ void Receiver::on_wait_over() {
 }
 
 void Receiver::add_waits(Waits& waits) const {
+  waits.accepts += accepts_;
   if (!processor.is_receiving() || !wait_over_.is_set()) return;
+  Waits::Line& line = state_ == State::accepting ? waits.for_sessions : waits.for_messages;
   const Duration timeout = state_ == State::accepting ? spec_.retry.try_timeout : group_.receive_timeout;
   const auto add = [&](Time since) {
-    waits.passed += std::max(0.0, seconds(service_.now() - since) / seconds(timeout));
-    waits.timeouts_a_second += 1 / seconds(timeout);
+    line.passed += std::max(0.0, seconds(service_.now() - since) / seconds(timeout));
+    line.timeouts_a_second += 1 / seconds(timeout);
   };
   if (timeout == 0s || (state_ != State::open && state_ != State::accepting)) return;
   if (group_.takes_sessions && busy_ == 0) add(wait_over_.due() - timeout);

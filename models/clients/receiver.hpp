@@ -9,8 +9,14 @@ namespace brokersim {
 
 /// Receives that are waiting.
 struct Waits {
-  double passed = 0;             ///< the sum of the shares of their timeouts
-  double timeouts_a_second = 0;  ///< if no message ever came
+  struct Line {
+    double passed = 0;             ///< the sum of the shares of their timeouts
+    double timeouts_a_second = 0;  ///< if nothing ever came
+  };
+
+  Line for_messages;
+  Line for_sessions;
+  std::int64_t accepts = 0;  ///< of sessions, so far
 };
 
 /// A processor's link to its entity, or one of its session slots: it asks for messages, buffers them
@@ -104,6 +110,7 @@ class Receiver final : public Link {
   std::vector<std::unique_ptr<Worker>> workers_;
   Source source_;
   std::string session_id_;
+  std::int64_t accepts_ = 0;
   Alarm pump_again_;
   AutoRenewal renewal_;
 };

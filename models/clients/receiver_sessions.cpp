@@ -75,6 +75,7 @@ void Receiver::on_session(const Source& session) {
 
 void Receiver::begin_session(const Delivery& accepted) {
   state_ = State::open;
+  ++accepts_;
   source_.session_lock = accepted.session_lock;
   renewal_.begin(accepted.locked_until,
                  spec_.batch > 1 ? 0ns : spec_.max_auto_lock_renewal_duration);  // CLI-21

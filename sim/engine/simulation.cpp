@@ -39,13 +39,17 @@ Problem with_row(const BadMessage& error, const Scenario& scenario) {
   return problem;
 }
 
-/// A message ends the oldest wait (LOCK-2), so each delivery takes the place of one timeout.
+/// A message ends the oldest wait (LOCK-2), so each delivery takes the place of one timeout. So does each
+/// accepted session.
 double waits_under_way(const std::map<EntityId, Waits>& by_entity, const Results& results) {
   double sum = 0;
+  const auto add = [&](const Waits::Line& line, std::int64_t answers) {
+    const double timeouts = line.timeouts_a_second * seconds(results.simulated_time);
+    if (timeouts > 0) sum += line.passed * std::max(0.0, 1 - static_cast<double>(answers) / timeouts);
+  };
   for (const auto& [entity, waits] : by_entity) {
-    const double timeouts = waits.timeouts_a_second * seconds(results.simulated_time);
-    const auto deliveries = static_cast<double>((*results[entity].tally)[Count::deliveries]);
-    if (deliveries < timeouts) sum += waits.passed * (1 - deliveries / timeouts);
+    add(waits.for_messages, (*results[entity].tally)[Count::deliveries]);
+    add(waits.for_sessions, waits.accepts);
   }
   return sum;
 }
