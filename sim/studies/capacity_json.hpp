@@ -9,7 +9,7 @@ namespace brokersim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bottleneck, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SustainableLoad, rate, bottleneck, utilisation, monthly_cost,
                                    completes_nothing, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Filling, pile, owner, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Filling, pile, owner, seconds, messages)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, overload, refusal, load, arrivals, utilisation, rotation_seconds,
                                    filling, completed, dead_lettered, unrouted, events, stored_bytes,
                                    billed_operations, drain_seconds)

@@ -107,16 +107,16 @@ Bottleneck refusal_of(const Demand& demand, const RunOutcome& outcome, const Res
   return {Limit::refusal, fmt::format("sends to {} fail with {}", path, name_of(demand.error))};
 }
 
-Probe probe_here(const Scenario& scenario, double rate) {
+Probe probe_here(const Scenario& scenario, double rate, Outlook outlook) {
   const Duration duration = *scenario.duration;
   Run run(scenario);
   Demand demand;
   Backlogs backlogs(scenario, run.history());
-  Piles piles(scenario);
+  Piles piles(scenario, run.history());
   const PlatformMeter meter(Time(duration / 3), Time(duration));
   run.history().subscribe(demand);
   run.history().subscribe(backlogs);
-  run.history().subscribe(piles);
+  if (outlook == Outlook::quotas) run.history().subscribe(piles);
   const RunOutcome outcome = run.finish().require_balance();
 
   const Totals totals = totals_of(outcome.results);
@@ -152,15 +152,15 @@ Probe probe_here(const Scenario& scenario, double rate) {
     probe.load = 1 / std::max(1 - growth->share, 0.01);
   }
   probe.rotation_seconds = backlogs.rotation_seconds();
-  probe.filling = piles.first_to_fill(outcome.results);
+  probe.filling = piles.first_to_fill();
   return probe;
 }
 
 }  // namespace
 
-Probe probe(const Scenario& scenario, double rate) {
+Probe probe(const Scenario& scenario, double rate, Outlook outlook) {
   return nlohmann::json::parse(
-      run_in_child([&] { return json_text(nlohmann::json(probe_here(scenario, rate))); }).value());
+      run_in_child([&] { return json_text(nlohmann::json(probe_here(scenario, rate, outlook))); }).value());
 }
 
 }  // namespace brokersim

@@ -13,7 +13,7 @@ struct Probe {
   double arrivals = 0;          ///< in a third of the run, at the backlog that is the overload
   double utilisation = 0;       ///< of the units or credits
   double rotation_seconds = 0;  ///< after which a session that has to wait for a slot has its turn again
-  Filling filling;
+  Filling filling;              ///< with `Outlook::quotas`
   // For each message created:
   double completed = 0;
   double dead_lettered = 0;
@@ -24,7 +24,10 @@ struct Probe {
   double drain_seconds = 0;  ///< for which the run went on after `duration`
 };
 
+/// What a probe says of the time after it.
+enum class Outlook : std::uint8_t { none, quotas };
+
 /// Runs the scenario, whose producers create `rate` messages a second, in a process of its own.
-Probe probe(const Scenario& scenario, double rate);
+Probe probe(const Scenario& scenario, double rate, Outlook outlook = Outlook::none);
 
 }  // namespace brokersim

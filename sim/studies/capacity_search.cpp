@@ -107,6 +107,13 @@ class CapacitySearch {
     }
   }
 
+  void note_few(double messages) {
+    if (messages == 0 || messages >= 5'000) return;
+    notes_.push_back(
+        fmt::format("The probes brought few messages to the bottleneck, so the rate may be off by {:.0f}%.",
+                    std::min(100.0, 1 + 100 / std::sqrt(messages))));
+  }
+
   [[nodiscard]] double affordable(double events) const {
     const double messages =
         std::min(events / events_, most_stored_bytes / std::max(1.0, pilot_.stored_bytes));
@@ -127,10 +134,21 @@ class CapacitySearch {
                               24h * 365 * 20);
   }
 
+  [[nodiscard]] bool is_short_for_delays(Duration length) const {
+    return pilot_.drain_seconds > seconds(length) / 3;
+  }
+
+  /// A delay moves work without changing it, and one that outlasts the probe would hide it.
+  [[nodiscard]] Probe probe_smoothly(double rate, double scale) const {
+    const Duration length = length_of(rate, scale * usual(), settling_seconds(), most_events);
+    Scenario scenario = workload_.smooth(rate, length);
+    if (is_short_for_delays(length)) remove_delays(scenario);
+    return probe(scenario, rate);
+  }
+
   Bracket search_smoothly(double start, double scale) {
     return search(std::clamp(start, lowest_rate, highest_rate), highest_rate, [&](double rate) {
-      const Probe seen = probe(
-          workload_.smooth(rate, length_of(rate, scale * usual(), settling_seconds(), most_events)), rate);
+      const Probe seen = probe_smoothly(rate, scale);
       events_ = std::max(pilot_.events, seen.events);
       return Trial{rate, seen, seen.overload.kind != Limit::none ? seen.overload : seen.refusal};
     });
@@ -172,11 +190,7 @@ class CapacitySearch {
       if (scale > 1.5) bracket = search_smoothly(bracket.held->rate, scale);
     }
     if (!bracket.held || !bracket.failed) return bracket;
-    if (const double arrivals = bracket.failed->probe.arrivals; arrivals > 0 && arrivals < 5'000) {
-      notes_.push_back(
-          fmt::format("The probes brought few messages to the bottleneck, so the rate may be off by {:.0f}%.",
-                      std::min(100.0, 1 + 100 / std::sqrt(arrivals))));
-    }
+    note_few(bracket.failed->probe.arrivals);
     if (rotation_seconds_ == 0 && settling_seconds() * bracket.held->rate > affordable(most_events))
       notes_.emplace_back("The probes were short for the scenario's delays or recurring events.");
     return bracket;
@@ -188,13 +202,16 @@ class CapacitySearch {
   /// Bursts do not make a backlog grow, but they can have a send refused or break a condition. Those get
   /// likelier with time, so they are judged over the scenario's own length, within bounds.
   Bracket allow_for_bursts(const Bracket& steady) {
-    const double wanted = std::max({seconds(workload_.length()), 20.0, settling_seconds()});
+    const Duration own = std::max<Duration>(workload_.length(), 20s);
+    const double wanted = std::max(seconds(own), settling_seconds());
     const auto length = [&](double rate) {
       return length_of(rate, workload_.scenario().expectations.empty() ? fewest_messages : usual(), wanted,
                        usual_events / 2);
     };
-    const Bracket bursty = search(steady.held->rate, steady.held->rate, [&](double rate) {
-      Probe seen = probe(workload_.bursty(rate, length(rate)), rate);
+    Bracket bursty = search(steady.held->rate, steady.held->rate, [&](double rate) {
+      Probe seen = probe(workload_.bursty(rate, length(rate)), rate, Outlook::quotas);
+      if (seen.refusal.kind == Limit::quota && length(rate) > own)  // it may have filled only afterwards
+        seen = probe(workload_.bursty(rate, own), rate, Outlook::quotas);
       seen.load = 0;
       const Filling& filling = seen.filling;
       if (seen.refusal.kind == Limit::none && !filling.pile.empty() && length(rate) < workload_.length() &&
@@ -203,14 +220,18 @@ class CapacitySearch {
       return Trial{rate, seen, seen.refusal};
     });
     if (!bursty.held) return bursty;
-    const Filling& filling = bursty.held->probe.filling;
+    const Filling filling = bursty.held->probe.filling;
     if (!filling.pile.empty()) {
-      notes_.push_back(fmt::format("Messages pile up in {}, so at this rate {} is full after {}.",
+      notes_.push_back(fmt::format("Messages pile up in {}. If that goes on, {} is full after {}.",
                                    filling.pile, filling.owner,
                                    approximately(from_seconds(filling.seconds))));
     }
     if (!bursty.failed) return steady;
-    if (bursty.failed->failure.kind != Limit::quota || filling.pile.empty()) {
+    if (is_short_for_delays(length(bursty.held->rate)))
+      bursty.held->probe = probe_smoothly(bursty.held->rate, 1);
+    if (bursty.failed->probe.refusal.kind == Limit::none) {
+      note_few(filling.messages);
+    } else if (bursty.failed->failure.kind != Limit::quota || filling.pile.empty()) {
       notes_.push_back(fmt::format("This is judged over {} of the scenario's own arrivals.",
                                    approximately(length(bursty.held->rate))));
     }

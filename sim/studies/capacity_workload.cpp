@@ -193,4 +193,13 @@ Scenario SteadyWorkload::smooth(double rate, Duration length) const {
   return scenario;
 }
 
+void remove_delays(Scenario& scenario) {
+  for (ProducerSpec& producer : scenario.producers) producer.fields.delay.reset();
+  for (ConsumerSpec& consumer : scenario.consumers) {
+    for (HandlerEntry& entry : consumer.handler) {
+      for (SendSpec& send : entry.send) send.fields.delay.reset();
+    }
+  }
+}
+
 }  // namespace brokersim

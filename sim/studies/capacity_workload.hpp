@@ -40,6 +40,9 @@ class SteadyWorkload {
   std::vector<std::string> notes_;
 };
 
+/// Producers and handlers then schedule nothing that they send.
+void remove_delays(Scenario& scenario);
+
 /// The messages that the producer gathers for one send.
 inline std::int64_t messages_a_send(const ProducerSpec& producer) {
   return producer.batch * std::max<std::int64_t>(1, producer.bundle);

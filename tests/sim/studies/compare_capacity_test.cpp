@@ -138,7 +138,7 @@ TEST(Capacity, SeesAnUnreadSubscriptionFillItsTopicAfterTheProbeHasEnded) {
   expect_limit(yaml, 1024 * 1024 / 2.0 / 3600, "quota", "of t");
   const Json brief = json_of("capacity", yaml, {"--set", "duration=1m"})["variants"]["default"];
   EXPECT_EQ(brief["limit"], "consumers");
-  EXPECT_THAT(brief["notes"].dump(), HasSubstr("pile up in t/unread, so at this rate t is full after 8."));
+  EXPECT_THAT(brief["notes"].dump(), HasSubstr("pile up in t/unread. If that goes on, t is full after 8."));
 }
 
 /// A day of up to 100 messages a second, of which a probe sees an hour or so.
@@ -168,6 +168,60 @@ TEST(Capacity, CarriesForwardOnlyThePilesThatGoOnGrowing) {
                     "[{when: sim.number <= 20000, do: dead_letter}]}}")}) {
     expect_limit(long_day(passing), 100, "producer", "p");
   }
+}
+
+TEST(Capacity, APileThatLevelsOffKeepsItsRoom) {
+  expect_limit(long_day("assumptions: {expiry: eager}\n"
+                        "topics: {t: {subscriptions: {a: {}, b: {default_message_time_to_live: 11h}}}}"),
+               1024 * 1024 / 4.0 / (35 * 3600), "quota", "of t");
+}
+
+TEST(Capacity, DeferredMessagesTakeRoomUntilTheyAreFetched) {
+  const auto handled = [](const std::string& entry) {
+    return long_day(
+        "queues: {t: {}}\ncategories: {k: {active: 500, length: 10}}\n"
+        "consumers: {c: {from: t, max_concurrent_calls: 8, handler: [" +
+        entry + "]}}");
+  };
+  const std::vector<std::string> convoys{"--set", "producers.p.categories=k", "--set", "duration=30d"};
+  expect_limit(handled("{when: sim.index < 10, wait_for: sim.index = 10}"), 100, "producer", "p", convoys);
+  expect_limit(handled("{wait_for: sim.index = 0, timeout: 12h}"), 1024 * 1024 / 4.0 / (12 * 3600), "quota",
+               "of t", convoys);
+}
+
+TEST(Capacity, ScheduledMessagesTakeRoomAndThenNeedConsumers) {
+  const std::string yaml = long_day("queues: {t: {}}\nconsumers: {c: {from: t, processing: 80ms}}");
+  expect_limit(yaml, 1 / 0.1, "consumers", "consumer c", {"--set", "producers.p.delay=6h"});
+  expect_limit(yaml, 1024 * 1024 / 4.0 / (12 * 3600), "quota", "of t", {"--set", "producers.p.delay=12h"});
+}
+
+TEST(Capacity, QUOTA_3_SessionStateFillsAQuotaUnlessItIsCleared) {
+  const auto handled = [](const std::string& entries) {
+    return long_day(
+        "queues: {t: {requires_session: true}}\ncategories: {k: {active: 5, length: 5}}\n"
+        "consumers: {c: {from: t, max_concurrent_sessions: 50, session_idle_timeout: 100ms, "
+        "handler: [" +
+        entries + "]}}");
+  };
+  const std::vector<std::string> convoys{"--set", "producers.p.categories=k"};
+  expect_limit(handled("{session_state: 8KB}"), 5 * 1024 * 1024 / 8.0 / 86400, "quota", "of t", convoys);
+  expect_limit(handled("{when: sim.index = 5, session_state: 0B}, {session_state: 8KB}"), 100, "producer",
+               "p", convoys);
+}
+
+TEST(Capacity, PART_2_APartitionFillsFirstOnlyIfItGetsMore) {
+  const std::string yaml = long_day("queues: {t: {enable_partitioning: true}}\n");
+  expect_limit(yaml, 1024 * 1024 / 4.0 / 86400, "quota", "of t", {"--set", "producers.p.partition_key=one"});
+
+  const Json rare =
+      json_of("capacity",
+              yaml +
+                  "consumers: {c: {from: t, max_concurrent_calls: 8, "
+                  "handler: [{chance: 1%, do: dead_letter}]}}",
+              {"--set", "duration=60d", "--set", "producers.p.size=64KB"})["variants"]["default"];
+  const double rate = 16 * 1024 * 1024 / 64.0 / 0.01 / (60 * 86400);
+  EXPECT_NEAR(rare["rate"].get<double>(), rate, 0.1 * rate);
+  EXPECT_THAT(rare["notes"].dump(), HasSubstr("few messages"));
 }
 
 TEST(Capacity, WaitsForSessionsToTakeTheirTurns) {
@@ -296,6 +350,17 @@ TEST(Compare, BILL_5_WaitsThatMessagesAlwaysEndCostNothing) {
   const Json found = json_of("compare", queue("rate: 10/s, arrivals: even", "max_concurrent_calls: 512",
                                               "namespace: {tier: basic}\n"))["variants"]["default"];
   EXPECT_NEAR(found["metrics"]["monthly_cost"].get<double>(), 30 * 730 * 3600 / 1e6 * 0.05, 1e-6);
+}
+
+TEST(Compare, BILL_5_OneBusySessionEndsNoWaitOfTheOtherSlots) {
+  const Json found =
+      json_of("compare",
+              queue("rate: 1/s, arrivals: even, session_id: one", "max_concurrent_sessions: 61",
+                    "namespace: {tier: standard, prices: {standard_per_hour: 0, "
+                    "standard_included_millions: 0}}\n"),
+              {"--set", "queues.q.requires_session=true", "--set", "duration=50s"});
+  const double cost = (3 + 60 / 60.0) * 730 * 3600 / 1e6 * 0.8;
+  EXPECT_NEAR(found["variants"]["default"]["metrics"]["monthly_cost"].get<double>(), cost, 0.01 * cost);
 }
 
 TEST(Compare, BILL_6_BILL_7_PriceAMonthOfTheLoad) {
