@@ -132,7 +132,9 @@ class Reader {
   Decimal number() {
     if (done() || !(is_digit(rest_.front()) || rest_.front() == '.')) refuse("a number is missing");
     Decimal number;
-    const char* end = absl::from_chars(rest_.data(), rest_.data() + rest_.size(), number.approximate).ptr;
+    const std::string_view decimal = rest_.substr(0, rest_.find_first_of("xX"));  // Abseil would read 0x10
+    const char* end =
+        absl::from_chars(decimal.data(), decimal.data() + decimal.size(), number.approximate).ptr;
     number.text = std::string_view(rest_.data(), end);
     if (number.text.empty()) refuse("a number is missing");
     rest_.remove_prefix(number.text.size());

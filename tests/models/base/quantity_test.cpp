@@ -73,6 +73,9 @@ TEST(Quantity, ABadDurationNamesItsCause) {
       {"-1s", "negative"},
       {"5M", "minutes or months"},
       {"1,5s", "comma"},
+      {"0x10s", "'x' is not one of its units"},
+      {"0Xec4us", "'Xec' is not one of its units"},
+      {"PT0x10S", "ISO 8601"},
       {"3 weeks", "'weeks'"},
       {"soon", "number"},
       {"1s1h", "larger"},
@@ -101,6 +104,7 @@ TEST(Quantity, SizesAreBinary) {
   EXPECT_EQ(parse_size("0.1KB", here).count, 102);
   EXPECT_EQ(parse_size("1TB", here).count, std::int64_t{1} << 40);
   EXPECT_THAT(refusal(parse_size, "1024"), HasSubstr("no unit"));
+  EXPECT_THAT(refusal(parse_size, "0x10KB"), HasSubstr("'x'"));
   EXPECT_THAT(refusal(parse_size, "1Mb"), HasSubstr("bits"));
   EXPECT_THAT(refusal(parse_size, "8388608TB"), HasSubstr("too large"));
 }
