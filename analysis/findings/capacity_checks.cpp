@@ -228,7 +228,7 @@ std::pair<std::string_view, std::string> describe_pile(const Case& at, std::opti
 }
 
 Found quota_full(const Case& at) {
-  const EntityId top = at.run.watch.top_of(at.id);
+  const EntityId top = at.run.history.top_of(at.id);
   const Symptoms& seen = at.run.watch[top];
   if (!seen.filler || seen.filler->entity != at.id) return {};
   const Bytes quota = at.run.history[top].max_size;
@@ -275,7 +275,7 @@ double seconds_until_full(const Record& run, EntityId top, Time measured_at) {
 Found growing_backlog(const Case& at) {
   for (const MessageState state : {MessageState::active, MessageState::scheduled, MessageState::deferred}) {
     if (!backlog_grows(at, state)) continue;
-    const EntityId top = at.run.watch.top_of(at.id);
+    const EntityId top = at.run.history.top_of(at.id);
     if (at.run.watch[top].filler) return {};
     const Trend::Growth span = at.seen.trend->span();
     const double full_at = seconds_until_full(at.run, top, span.to.time);

@@ -40,7 +40,7 @@ Found swallowed_retry(const Case& at) {
       {{"lost", count}},
       fmt::format("Give each retry a new id: keep_message_id: false, or a message_id in the handler's send. "
                   "Or turn off {}.",
-                  at.run.key_of(at.run.watch.top_of(at.id), "requires_duplicate_detection"))};
+                  at.run.key_of(at.run.history.top_of(at.id), "requires_duplicate_detection"))};
 }
 
 Found unrouted(const Case& at) {

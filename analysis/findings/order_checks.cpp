@@ -43,7 +43,7 @@ std::optional<Weakness> competition_at(const Case& at) {
 
 /// The last weak step on the way into an entity.
 std::optional<Weakness> weakness_before(const Record& run, EntityId entity) {
-  const EntityId id = run.watch.top_of(entity);
+  const EntityId id = run.history.top_of(entity);
   const EntityFacts& top = run.history[id];
   const Symptoms& seen = run.watch[id];
   if (top.role == Role::topic && !top.supports_ordering)
@@ -72,7 +72,7 @@ std::string cure_for(const Case& at, Cause cause) {
   };
   switch (cause) {
     case Cause::send: {
-      const Client* sender = at.run.watch[at.run.watch.top_of(at.id)].overlapping_sender;
+      const Client* sender = at.run.watch[at.run.history.top_of(at.id)].overlapping_sender;
       return or_resequence(
           fmt::format("Set {} to 1, with one producer for each category",
                       sender != nullptr ? key_of(*sender, "max_in_flight") : "the producer's max_in_flight"));

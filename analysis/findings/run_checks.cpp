@@ -19,7 +19,7 @@ using Found = std::optional<Finding>;
 std::pair<std::string, double> biggest_spender(const Record& run) {
   std::map<EntityId, double> by_top;
   for (std::uint32_t id = 0; id < run.watch.work().size(); ++id)
-    by_top[run.watch.top_of(EntityId{id})] += run.watch.work()[id];
+    by_top[run.history.top_of(EntityId{id})] += run.watch.work()[id];
   std::vector<EntityId> tops;
   tops.reserve(by_top.size());
   for (const auto& entry : by_top) tops.push_back(entry.first);

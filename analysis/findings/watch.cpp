@@ -36,16 +36,11 @@ Symptoms& Watch::at(EntityId entity) {
   return *symptoms;
 }
 
-EntityId Watch::top_of(EntityId entity) const {
-  while (history_[entity].parent != EntityId::none) entity = history_[entity].parent;
-  return entity;
-}
-
 void Watch::list_families() {
   if (families_.size() == history_.entities.size()) return;
   families_.assign(history_.entities.size(), {});
   for (std::uint32_t id = 0; id < families_.size(); ++id)
-    families_[index_of(top_of(EntityId{id}))].push_back(EntityId{id});
+    families_[index_of(history_.top_of(EntityId{id}))].push_back(EntityId{id});
 }
 
 // Samples
@@ -327,7 +322,7 @@ void Watch::dead_lettered(const Event& event) {
 }
 
 void Watch::found_full(EntityId entity, Time now) {
-  const EntityId top = top_of(entity);
+  const EntityId top = history_.top_of(entity);
   Symptoms& seen = at(top);
   if (seen.refused_as_full++ > 0) return;
   list_families();

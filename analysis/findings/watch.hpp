@@ -193,8 +193,6 @@ class Watch {
     return activity != nullptr ? *activity : Activity{};
   }
 
-  /// The queue or topic whose quota an entity uses.
-  [[nodiscard]] EntityId top_of(EntityId entity) const;
   /// A queue or topic, with its subscriptions and all their sub-queues.
   [[nodiscard]] const std::vector<EntityId>& family_of(EntityId top) const {
     return families_[index_of(top)];

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t most_examples = 4;
 
-bool is_success(const Event& event) {
-  return event.kind == EventKind::handler_ended && is_success(event.outcome);
-}
-
 /// A category has many messages, so their ordinary steps go without saying.
 bool is_routine(const Event& event) {
   return event.kind == EventKind::created || event.kind == EventKind::completed ||

@@ -35,8 +35,4 @@ struct ConvoyProgress {
   void give_up_before(std::uint64_t index);
 };
 
-constexpr bool is_success(const Event& event) {
-  return event.kind == EventKind::handler_ended && is_success(event.outcome);
-}
-
 }  // namespace brokersim

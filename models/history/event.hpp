@@ -147,4 +147,8 @@ struct Event {
   Time time;
 };
 
+constexpr bool is_success(const Event& event) {
+  return event.kind == EventKind::handler_ended && is_success(event.outcome);
+}
+
 }  // namespace brokersim

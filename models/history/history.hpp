@@ -58,6 +58,12 @@ class History {
 
   [[nodiscard]] const EntityFacts& operator[](EntityId id) const { return entities[index_of(id)]; }
 
+  /// The queue or topic whose quota an entity uses.
+  [[nodiscard]] EntityId top_of(EntityId entity) const {
+    while ((*this)[entity].parent != EntityId::none) entity = (*this)[entity].parent;
+    return entity;
+  }
+
   const Client& add_client(std::string name, std::string group) {
     return clients.emplace_back(std::move(name), std::move(group),
                                 static_cast<std::uint32_t>(clients.size()));

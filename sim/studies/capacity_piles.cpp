@@ -47,11 +47,6 @@ Piles::Piles(const Scenario& scenario, const History& history)
   }
 }
 
-Piles::Quota& Piles::quota_of(EntityId entity) {
-  while (history_[entity].parent != EntityId::none) entity = history_[entity].parent;
-  return quotas_[entity];
-}
-
 void Piles::record(const Event& event) {
   if (event.kind == EventKind::scheduled && event.message->origin.purpose == Purpose::reminder) {
     reminders_[{event.entity, event.message->origin.reminds_of}] = event.message->scheduled_enqueue_time;

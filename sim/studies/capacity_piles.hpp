@@ -49,7 +49,7 @@ class Piles final : public Observer {
     std::map<EntityId, Sum> states;  ///< the changes of session state
   };
 
-  Quota& quota_of(EntityId entity);
+  Quota& quota_of(EntityId entity) { return quotas_[history_.top_of(entity)]; }
   void add_stay(const Event& event, Time end);
   [[nodiscard]] Time expected_end(const Event& event) const;
   [[nodiscard]] Time end_if_active(const EntityFacts& entity, const Message& message, Time from) const;
